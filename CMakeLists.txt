@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.25)
+project(beltwatch VERSION 0.1.0 LANGUAGES CXX)
+
+option(BELTWATCH_TESTS "Build the tests" ON)
+option(BELTWATCH_TORCH "Build the training module, which needs LibTorch" ON)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib)
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+
+include(cmake/Layers.cmake)
+include(cmake/Dependencies.cmake)
+
+if(BELTWATCH_TESTS)
+  enable_testing()
+  add_subdirectory(tests/support)
+endif()
+
+# A folder includes only folders before it here; tools/check_includes.py reads this list.
+set(BELTWATCH_LAYERS
+    graph core media imaging model engine dataset detect track simulate pipeline evaluate nn train
+    cli)
+foreach(layer IN LISTS BELTWATCH_LAYERS)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/src/beltwatch/${layer}/CMakeLists.txt)
+    add_subdirectory(src/beltwatch/${layer})
+  endif()
+endforeach()

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+
+namespace beltwatch {
+
+// Each adds one command, whose callback does the work. A callback fails by throwing Error, or by
+// calling ReportFailure and going on; it throws CLI::ValidationError for wrong usage.
+void AddDetectCommand(CLI::App& app);
+void AddWatchCommand(CLI::App& app);
+void AddTrainCommand(CLI::App& app);
+void AddEvalCommand(CLI::App& app);
+void AddDatasetCommand(CLI::App& app);
+void AddModelCommand(CLI::App& app);
+void AddSimulateCommand(CLI::App& app);
+void AddBenchCommand(CLI::App& app);
+
+// Adds a command with the example for its --help and the --json flag.
+CLI::App* AddCommand(CLI::App& parent, const std::string& name, const std::string& purpose,
+                     const std::string& example, bool& json);
+
+// Accepts a number from `least` to `most`. Unlike CLI::Range it refuses NaN.
+CLI::Validator Between(double least, double most);
+
+}  // namespace beltwatch

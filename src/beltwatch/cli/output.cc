@@ -1,0 +1,99 @@
+#include "beltwatch/cli/output.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <cmath>
+#include <cstdio>
+#include <indicators/progress_bar.hpp>
+#include <nlohmann/json.hpp>
+
+#include "beltwatch/core/error.h"
+#include "beltwatch/core/frame.h"
+
+namespace beltwatch {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+std::atomic<bool> any_failure = false;
+std::atomic<bool> bar_showing = false;
+
+void EraseBar() {
+  if (bar_showing.exchange(false)) std::fputs("\r\x1b[K", stderr);
+}
+
+// Names from users' files must neither break the line nor drive the terminal.
+bool WriteLine(std::FILE* stream, std::string_view text) {
+  std::string line(text);
+  std::ranges::replace_if(line, [](unsigned char c) { return c < ' ' || c == 0x7f; }, ' ');
+  line += '\n';
+  EraseBar();
+  return std::fputs(line.c_str(), stream) >= 0 && std::fflush(stream) == 0;
+}
+
+}  // namespace
+
+void PrintLine(std::string_view line) {
+  if (!WriteLine(stdout, line)) throw Error("standard output cannot be written");
+}
+
+void PrintJson(const Json& value) {
+  PrintLine(value.dump(-1, ' ', false, Json::error_handler_t::replace));
+}
+
+void PrintNote(std::string_view line) { WriteLine(stderr, line); }
+
+void ReportFailure(std::string_view message) {
+  any_failure = true;
+  PrintNote(fmt::format("error: {}", message));
+}
+
+bool AnyFailure() { return any_failure; }
+
+double Rounded(double value, int places) {
+  const double scale = std::pow(10, places);
+  return std::round(value * scale) / scale;
+}
+
+Json BoxJson(const Box& box) {
+  return {Rounded(box.x1, 2), Rounded(box.y1, 2), Rounded(box.x2, 2), Rounded(box.y2, 2)};
+}
+
+struct Progress::Bar {
+  indicators::ProgressBar view{indicators::option::BarWidth{20},
+                               indicators::option::ShowPercentage{true},
+                               indicators::option::Stream{std::cerr}};
+  Clock::time_point start;
+  Clock::time_point drawn;
+  double start_fraction = -1;  // Not 0 when the work resumes from a checkpoint.
+};
+
+Progress::Progress() {
+  if (isatty(STDERR_FILENO) != 0) bar_ = std::make_unique<Bar>();
+}
+
+Progress::~Progress() { EraseBar(); }
+
+void Progress::Update(double fraction, const std::string& status) {
+  const auto now = Clock::now();
+  if (!bar_ || now - bar_->drawn < std::chrono::milliseconds(200)) return;
+  bar_->drawn = now;
+  std::string text = status;
+  if (bar_->start_fraction < 0) {
+    bar_->start = now;
+    bar_->start_fraction = fraction;
+  } else if (fraction > bar_->start_fraction) {
+    const Seconds left = (now - bar_->start) * (1 - fraction) / (fraction - bar_->start_fraction);
+    const auto whole = std::lround(std::max(left.count(), 0.0));
+    text = fmt::format("{}:{:02} left, {}", whole / 60, whole % 60, status);
+  }
+  bar_->view.set_option(indicators::option::PostfixText{text});
+  // At 100 the bar would end its line and stay on the screen.
+  bar_->view.set_progress(static_cast<size_t>(std::clamp(fraction * 100, 0.0, 99.0)));
+  bar_showing = true;
+}
+
+}  // namespace beltwatch

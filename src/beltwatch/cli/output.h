@@ -1,0 +1,42 @@
+#pragma once
+
+#include <memory>
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+#include <string_view>
+
+#include "beltwatch/core/box.h"
+
+namespace beltwatch {
+
+using Json = nlohmann::ordered_json;
+
+// Results go to standard output, a flushed line at a time. Throws Error if it cannot be written.
+void PrintLine(std::string_view line);
+void PrintJson(const Json& value);
+
+// Remarks and summaries go to standard error.
+void PrintNote(std::string_view line);
+
+// Prints a one-line error and makes the exit status 1, while the command goes on with other work.
+void ReportFailure(std::string_view message);
+bool AnyFailure();
+
+// `value` to so many decimal places, so that JSON shows 0.93 rather than 0.9300000071525574.
+double Rounded(double value, int places);
+Json BoxJson(const Box& box);
+
+// A bar with the time left, on standard error, and only when that is a terminal.
+class Progress {
+ public:
+  Progress();
+  ~Progress();
+
+  void Update(double fraction, const std::string& status);
+
+ private:
+  struct Bar;
+  std::unique_ptr<Bar> bar_;
+};
+
+}  // namespace beltwatch

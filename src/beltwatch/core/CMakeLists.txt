@@ -1,0 +1,4 @@
+beltwatch_layer(core
+  PUBLIC fmt::fmt opencv_core Threads::Threads
+  PRIVATE opencv_geometry tomlplusplus::tomlplusplus
+  TEST test_support)

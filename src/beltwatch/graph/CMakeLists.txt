@@ -1,0 +1,1 @@
+beltwatch_layer(graph)

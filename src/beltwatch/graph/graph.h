@@ -1,0 +1,129 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+namespace beltwatch {
+
+enum class Op : std::uint8_t {
+  kInput,  // RGB from 0 to 1. Always layer 0.
+  kConv,   // Convolution, then batch norm if it has one.
+  kMaxPool,
+  kUpsample,  // Nearest neighbour, by `stride`.
+  kConcat,
+  kSlice,  // `channels` channels from `first_channel` on.
+  kAdd,
+  kMultiply,  // Either input may be 1x1.
+  kGlobalAverage,
+};
+inline constexpr std::array<std::string_view, 9> kOpNames = {
+    "input", "conv", "max_pool", "upsample",      "concat",
+    "slice", "add",  "multiply", "global_average"};
+
+enum class Activation : std::uint8_t { kLinear, kRelu, kLeaky, kMish, kSwish, kLogistic };
+inline constexpr std::array<std::string_view, 6> kActivationNames = {"linear", "relu",  "leaky",
+                                                                     "mish",   "swish", "logistic"};
+
+constexpr float kLeakySlope = 0.1F;
+constexpr float kBatchNormEpsilon = 1e-5F;
+
+// A layer without its weights. Any layer may end in an activation.
+struct LayerSpec {
+  Op op = Op::kInput;
+  std::vector<int> inputs;  // Indices of earlier layers.
+  int channels = 0;         // Of the output.
+  int kernel = 1;
+  int stride = 1;
+  int pad_before = 0;  // Left and top.
+  int pad_after = 0;
+  int groups = 1;
+  int first_channel = 0;
+  bool batch_norm = false;
+  Activation activation = Activation::kLinear;
+
+  bool operator==(const LayerSpec&) const = default;
+};
+
+// A convolution's numbers, or all empty before training. The last three are batch norm's, and with
+// batch norm `bias` is its shift.
+struct ConvWeights {
+  std::vector<float> kernel;  // [output][input / groups][row][column]
+  std::vector<float> bias;
+  std::vector<float> scale;
+  std::vector<float> mean;
+  std::vector<float> variance;
+
+  bool operator==(const ConvWeights&) const = default;
+};
+
+struct Layer : LayerSpec {
+  ConvWeights weights;
+};
+
+// A box shape in input pixels.
+struct Anchor {
+  float width = 0;
+  float height = 0;
+
+  bool operator==(const Anchor&) const = default;
+};
+
+// The IoU of two shapes that share a centre.
+float ShapeIou(Anchor a, Anchor b);
+
+// A linear convolution whose channels are, for each anchor: x, y, w, h, objectness and the classes.
+// Centre = (cell + scale_xy * sigmoid(t) - (scale_xy - 1) / 2) * stride.
+struct Head {
+  int layer = 0;
+  std::vector<Anchor> anchors;
+  float scale_xy = 1;
+  bool squared_size = false;  // Size is anchor * (2 sigmoid(t))^2 rather than anchor * e^t.
+
+  bool operator==(const Head&) const = default;
+};
+constexpr int kBoxFields = 5;  // The channels of an anchor before its classes.
+
+// The one description of a network, from which training, export and import all work.
+// The methods that add a layer return its index and throw std::invalid_argument if it does not fit.
+struct Graph {
+  std::vector<Layer> layers = {Layer{{.channels = 3}}};
+  std::vector<Head> heads;
+
+  // Checks `spec` against its inputs, and works out `channels` unless it is a conv or a slice.
+  int Append(LayerSpec spec);
+
+  // Odd kernels are padded to keep the size, less the stride; even ones are not padded.
+  int Conv(int input, int channels, int kernel, int stride, Activation activation);
+  int MaxPool(int input, int kernel, int stride);
+  int Upsample(int input, int factor);
+  int Concat(std::vector<int> inputs);
+  int Slice(int input, int first_channel, int channels);
+  int Add(int a, int b);
+
+  // Adds the output convolution on `input`, and its head.
+  void AddHead(int input, int class_count, std::vector<Anchor> anchors, float scale_xy);
+
+  // How many input pixels lie between neighbouring outputs of `layer`; 0 if it is 1x1.
+  int Stride(int layer) const { return strides_.at(layer); }
+  // Input sides must be multiples of this.
+  int MaxStride() const;
+
+  size_t KernelSize(int layer) const;
+  // Kernels, biases and batch-norm scales: what training learns.
+  std::int64_t ParameterCount() const;
+  std::int64_t MultiplyAdds(int input_width, int input_height) const;
+
+  // Throws std::invalid_argument unless the heads fit `class_count` and every weight is present
+  // and finite.
+  void CheckComplete(int class_count) const;
+
+ private:
+  std::vector<int> strides_ = {1};
+};
+
+// The kernel and bias of a plain convolution that equals `layer` with its batch norm.
+ConvWeights FoldBatchNorm(const Layer& layer);
+
+}  // namespace beltwatch

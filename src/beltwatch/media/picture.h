@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "beltwatch/core/frame.h"
+
+namespace beltwatch {
+
+// Larger pictures and video frames are refused before they are decoded.
+constexpr std::int64_t kMaxPicturePixels = 64'000'000;
+
+// Whether the extension, in any letter case, is that of a picture format we read.
+bool HasPictureExtension(const std::filesystem::path& path);
+
+// The pictures directly in `folder`, in natural order, without hidden files.
+std::vector<std::filesystem::path> ListPictures(const std::filesystem::path& folder);
+
+// Decodes a picture and turns it upright as its EXIF tag says. Safe to call from many threads.
+// Throws Error if it is missing, empty, truncated, not a picture or too large.
+Frame ReadPicture(const std::filesystem::path& path);
+
+// The size that ReadPicture would give, at the least cost that the format allows.
+cv::Size ReadPictureSize(const std::filesystem::path& path);
+
+// Encodes a CV_8UC3 RGB picture. `quality` runs from 1 to 100.
+std::string EncodeJpeg(const cv::Mat& rgb, int quality = 92);
+
+// Writes a CV_8UC3 RGB picture, whole or not at all, in the format that the extension names.
+void WritePicture(const std::filesystem::path& path, const cv::Mat& rgb);
+
+}  // namespace beltwatch
