@@ -1,0 +1,13 @@
+#pragma once
+
+#include <filesystem>
+
+#include "beltwatch/dataset/dataset.h"
+
+namespace beltwatch {
+
+// Reads a dataset for a command and prints its first few problems as notes. Calls ReportFailure if
+// pictures were left out, and throws Error if none is left.
+Dataset LoadDataset(const std::filesystem::path& path);
+
+}  // namespace beltwatch
