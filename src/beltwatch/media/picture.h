@@ -12,6 +12,9 @@ namespace beltwatch {
 // Larger pictures and video frames are refused before they are decoded.
 constexpr std::int64_t kMaxPicturePixels = 64'000'000;
 
+constexpr int kMinThumbnailSide = 64;
+constexpr int kDefaultPictureQuality = 92;
+
 // Whether the extension, in any letter case, is that of a picture format we read.
 bool HasPictureExtension(const std::filesystem::path& path);
 
@@ -22,11 +25,15 @@ std::vector<std::filesystem::path> ListPictures(const std::filesystem::path& fol
 // Throws Error if it is missing, empty, truncated, not a picture or too large.
 Frame ReadPicture(const std::filesystem::path& path);
 
-// The size that ReadPicture would give, at the least cost that the format allows.
+// As ReadPicture, with the same errors, but faster where the format can give a smaller picture.
+// It shrinks no side below kMinThumbnailSide.
+Frame ReadThumbnail(const std::filesystem::path& path);
+
+// The size that ReadPicture would give, from the header alone: damage after it goes unnoticed.
 cv::Size ReadPictureSize(const std::filesystem::path& path);
 
 // Encodes a CV_8UC3 RGB picture. `quality` runs from 1 to 100.
-std::string EncodeJpeg(const cv::Mat& rgb, int quality = 92);
+std::string EncodeJpeg(const cv::Mat& rgb, int quality = kDefaultPictureQuality);
 
 // Writes a CV_8UC3 RGB picture, whole or not at all, in the format that the extension names.
 void WritePicture(const std::filesystem::path& path, const cv::Mat& rgb);
