@@ -53,7 +53,9 @@ const Codec* CodecNamedBy(const fs::path& path) {
 av::Owned<AVFrame> Decode(const AVPacket& packet, PictureFormat format, int halvings,
                           const std::string& name) {
   const auto decoder = av::NewCodec(avcodec_find_decoder(CodecOf(format).id), name);
-  decoder->err_recognition = AV_EF_EXPLODE;  // Otherwise what is missing is filled in silently.
+  // Otherwise what is missing is filled in silently. TIFF checks that anyway, and with this flag
+  // would refuse every tag it does not know.
+  if (format != PictureFormat::kTiff) decoder->err_recognition = AV_EF_EXPLODE;
   decoder->lowres = halvings;
   auto decoded = av::Own(av_frame_alloc());
   if (avcodec_open2(decoder.get(), nullptr, nullptr) < 0 ||

@@ -37,8 +37,9 @@ struct VideoWriter::Encoder {
   void Check(int status) const { av::Check(status, name, "cannot be written"); }
 
   void Start(cv::Size size) {
+    const std::string url = "file:" + file.path().string();
     AVFormatContext* allocated = nullptr;
-    Check(avformat_alloc_output_context2(&allocated, nullptr, container.c_str(), nullptr));
+    Check(avformat_alloc_output_context2(&allocated, nullptr, container.c_str(), url.c_str()));
     format = av::Own(allocated);
 
     codec->width = size.width;
@@ -70,7 +71,7 @@ struct VideoWriter::Encoder {
     stream->time_base = codec->time_base;
     stream->avg_frame_rate = rate;
     Check(avcodec_parameters_from_context(stream->codecpar, codec.get()));
-    Check(avio_open(&format->pb, ("file:" + file.path().string()).c_str(), AVIO_FLAG_WRITE));
+    Check(avio_open(&format->pb, url.c_str(), AVIO_FLAG_WRITE));
     av::Options muxer;
     muxer.Set("movflags", "+faststart");  // A browser can then play it as it downloads.
     Check(avformat_write_header(format.get(), muxer.get()));
