@@ -27,6 +27,10 @@ class Source {
 
   // Whether frames arrive in real time, so that a slow reader must drop some.
   virtual bool live() const { return false; }
+
+  // Makes a Next() that waits for a camera, now or later, report the end instead. This alone may
+  // be called from any thread.
+  virtual void Interrupt() {}
 };
 
 }  // namespace beltwatch

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <string>
+
+#include "beltwatch/core/error.h"
+#include "beltwatch/media/source.h"
+
+namespace beltwatch {
+
+struct SourceOptions {
+  double folder_fps = 25;  // The frame rate of a folder of pictures.
+  int decode_threads = 1;  // More decode a video file sooner, for more work in all.
+  Seconds timeout{5};      // The longest that a camera may take to open, or stay silent.
+
+  // An RTSP login, with any characters. It replaces a login in the URL.
+  std::string user;
+  std::string password;
+
+  // If given, setting it ends any wait for a camera, opening included. It must outlive the source.
+  const std::atomic<bool>* stop = nullptr;
+};
+
+// A camera refused the login. Do not retry soon: many lock the account after a few attempts.
+class LoginRejected : public Error {
+ public:
+  using Error::Error;
+};
+
+// Opens a picture, a folder of pictures, a video file, an rtsp:// URL or a V4L2 device.
+// Throws Error if there is nothing there to read. A camera that fails later gives one Error and
+// then its end; reconnecting is for the caller.
+std::unique_ptr<Source> OpenSource(const std::string& location, const SourceOptions& options = {});
+
+}  // namespace beltwatch
