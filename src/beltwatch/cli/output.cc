@@ -58,6 +58,10 @@ double Rounded(double value, int places) {
   return std::round(value * scale) / scale;
 }
 
+Json NumberOrNull(const std::optional<double>& value, int places) {
+  return value ? Json(Rounded(*value, places)) : Json();
+}
+
 Json BoxJson(const Box& box) {
   return {Rounded(box.x1, 2), Rounded(box.y1, 2), Rounded(box.x2, 2), Rounded(box.y2, 2)};
 }

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <nlohmann/json_fwd.hpp>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -24,6 +25,7 @@ bool AnyFailure();
 
 // `value` to so many decimal places, so that JSON shows 0.93 rather than 0.9300000071525574.
 double Rounded(double value, int places);
+Json NumberOrNull(const std::optional<double>& value, int places);
 Json BoxJson(const Box& box);
 
 // A bar with the time left, on standard error, and only when that is a terminal.

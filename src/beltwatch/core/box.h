@@ -38,6 +38,13 @@ inline Box Enclosing(const Box& a, const Box& b) {
   return {std::min(a.x1, b.x1), std::min(a.y1, b.y1), std::max(a.x2, b.x2), std::max(a.y2, b.y2)};
 }
 
+// Where `box` goes when the rectangle `from` is stretched onto the rectangle `to`.
+inline Box Remap(const Box& box, const Box& from, const Box& to) {
+  const auto x = [&](float v) { return to.x1 + (v - from.x1) / from.width() * to.width(); };
+  const auto y = [&](float v) { return to.y1 + (v - from.y1) / from.height() * to.height(); };
+  return {x(box.x1), y(box.y1), x(box.x2), y(box.y2)};
+}
+
 inline float Iou(const Box& a, const Box& b) {
   const float shared = Intersection(a, b).area();
   return shared > 0 ? shared / (a.area() + b.area() - shared) : 0;

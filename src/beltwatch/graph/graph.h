@@ -83,7 +83,8 @@ struct Head {
 
   bool operator==(const Head&) const = default;
 };
-constexpr int kBoxFields = 5;  // The channels of an anchor before its classes.
+constexpr int kBoxFields = 5;       // The channels of an anchor before its classes.
+constexpr float kMaxLogGrowth = 6;  // Caps t in e^t, so that a wild output stays finite.
 
 // The one description of a network, from which training, export and import all work.
 // The methods that add a layer return its index and throw std::invalid_argument if it does not fit.

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "beltwatch/core/box.h"
+#include "beltwatch/imaging/belt_view.h"
+
+namespace beltwatch {
+
+// Finds objects in a belt view. Any number of threads may share one.
+class Detector {
+ public:
+  virtual ~Detector() = default;
+
+  // What scores at least `min_score`, best first, in the view's pixels and inside it.
+  // `view` is CV_8UC3 RGB, of a size that input() gives.
+  virtual std::vector<Detection> Detect(const cv::Mat& view, float min_score) const = 0;
+
+  const std::vector<std::string>& classes() const { return classes_; }
+  const InputShape& input() const { return input_; }
+  // The score from which an object is reported, unless the user asks for another.
+  float threshold() const { return threshold_; }
+
+ protected:
+  Detector(std::vector<std::string> classes, const InputShape& input, float threshold)
+      : classes_(std::move(classes)), input_(input), threshold_(threshold) {}
+
+ private:
+  std::vector<std::string> classes_;
+  InputShape input_;
+  float threshold_;
+};
+
+}  // namespace beltwatch

@@ -1,0 +1,4 @@
+beltwatch_layer(model
+  PUBLIC beltwatch_graph beltwatch_imaging
+  PRIVATE ONNX::onnx_proto nlohmann_json::nlohmann_json
+  TEST test_support)

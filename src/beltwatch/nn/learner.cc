@@ -1,0 +1,148 @@
+#include "beltwatch/nn/learner.h"
+
+#include <ATen/Parallel.h>
+#include <ATen/core/grad_mode.h>
+#include <malloc.h>
+
+#include <cmath>
+#include <cstring>
+#include <limits>
+#include <stdexcept>
+
+#include "beltwatch/nn/network.h"
+#include "beltwatch/nn/optimiser.h"
+#include "beltwatch/nn/yolo_loss.h"
+
+namespace beltwatch::nn {
+namespace {
+
+// The average spans about the last twentieth of the steps so far, and at most this many.
+constexpr double kAverageShare = 0.05;
+constexpr double kMaxAverageSteps = 1000;
+
+at::Device FindDevice(const std::string& name) {
+  if (name != "cuda") return at::kCPU;
+  if (!at::hasCUDA()) {
+    throw std::runtime_error(
+        "--device cuda: no usable NVIDIA GPU, or this LibTorch was built for the CPU only");
+  }
+  return at::kCUDA;
+}
+
+// Where the hardware lacks bf16, LibTorch emulates it, which is slower than float.
+at::ScalarType FastestType(at::Device device) {
+  // A GPU does float convolutions on its tensor cores already, and outruns the loader either way.
+  if (device.is_cuda()) return at::kFloat;
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx512bf16")) return at::kBFloat16;
+#endif
+  return at::kFloat;
+}
+
+class TorchLearner : public Learner {
+ public:
+  TorchLearner(const Graph& graph, const LearnerOptions& options)
+      : device_(FindDevice(options.device)),
+        type_(FastestType(device_)),
+        network_(graph, device_),
+        average_(network_.Detached()),
+        optimiser_(network_.HiddenKernels(), network_.OtherParameters(), options.weight_decay,
+                   type_) {}
+
+  Losses Step(const Batch& batch, const StepOptions& options) override {
+    if (options.drop_block > 0) at::manual_seed(options.seed);
+    const auto outputs = network_.Forward(
+        Pictures(batch), {.training = true, .type = type_, .drop_block = options.drop_block});
+    const LossTerms terms = YoloLoss(network_.graph(), outputs, batch);
+    const Losses losses = {terms.box.item<float>(), terms.objectness.item<float>(),
+                           terms.classes.item<float>()};
+    if (!std::isfinite(losses.total())) {
+      throw std::runtime_error("training diverged; try a lower --learning-rate");
+    }
+    (terms.box + terms.objectness + terms.classes).backward();
+    optimiser_.Step(options.learning_rate, ++steps_);
+    UpdateAverage();
+    return losses;
+  }
+
+  Graph Averaged() const override { return average_.ToGraph(); }
+
+  std::vector<std::vector<float>> Predict(const Batch& batch) const override {
+    std::vector<std::vector<float>> outputs;
+    for (const at::Tensor& output : average_.Forward(Pictures(batch), {})) {
+      outputs.push_back(ToValues(output));
+    }
+    return outputs;
+  }
+
+  std::string Save() const override {
+    std::string bytes(reinterpret_cast<const char*>(&steps_), sizeof steps_);
+    for (const at::Tensor& tensor : State()) {
+      const std::vector<float> values = ToValues(tensor);
+      bytes.append(reinterpret_cast<const char*>(values.data()), tensor.nbytes());
+    }
+    return bytes;
+  }
+
+  void Restore(const std::string& state) override {
+    const at::NoGradGuard no_grad;
+    const std::vector<at::Tensor> tensors = State();
+    size_t offset = sizeof steps_;
+    size_t size = offset;
+    for (const at::Tensor& tensor : tensors) size += tensor.nbytes();
+    if (state.size() != size) throw std::runtime_error("the saved state is of another network");
+    std::memcpy(&steps_, state.data(), sizeof steps_);
+    for (const at::Tensor& tensor : tensors) {
+      const at::Tensor values = at::empty(tensor.sizes(), at::kFloat);
+      std::memcpy(values.data_ptr(), state.data() + offset, tensor.nbytes());
+      tensor.copy_(values);
+      offset += tensor.nbytes();
+    }
+  }
+
+  std::string precision() const override { return type_ == at::kFloat ? "float" : "bf16"; }
+
+ private:
+  at::Tensor Pictures(const Batch& batch) const {
+    // from_blob wants a pointer to change, but the pictures are only read.
+    return at::from_blob(const_cast<std::uint8_t*>(batch.rgb.data()),
+                         {batch.count, batch.height, batch.width, 3}, at::kByte)
+        .to(device_);
+  }
+
+  void UpdateAverage() {
+    const at::NoGradGuard no_grad;
+    const double span =
+        std::clamp(static_cast<double>(steps_) * kAverageShare, 1.0, kMaxAverageSteps);
+    at::_foreach_lerp_(average_.State(), network_.State(), 1 / span);
+  }
+
+  std::vector<at::Tensor> State() const {
+    std::vector<at::Tensor> state;
+    for (const auto& part : {network_.State(), average_.State(), optimiser_.State()}) {
+      state.insert(state.end(), part.begin(), part.end());
+    }
+    return state;
+  }
+
+  at::Device device_;
+  at::ScalarType type_;
+  Network network_;
+  Network average_;
+  Optimiser optimiser_;
+  std::int64_t steps_ = 0;
+};
+
+}  // namespace
+}  // namespace beltwatch::nn
+
+beltwatch::Learner* beltwatch_make_learner(const beltwatch::Graph& graph,
+                                           const beltwatch::LearnerOptions& options) {
+  // Every step frees and allocates the same large tensors. By default malloc hands them back to
+  // the kernel, which then has to fault in and zero each page again.
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, std::numeric_limits<int>::max());
+  at::set_num_threads(options.threads);
+  at::manual_seed(options.seed);
+  return new beltwatch::nn::TorchLearner(graph, options);
+}
