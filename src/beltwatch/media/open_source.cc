@@ -72,6 +72,10 @@ std::unique_ptr<Source> OpenSource(const std::string& location, const SourceOpti
     throw Error("{}: no such camera", name);
   }
 
+  if (!fs::exists(status) && name != location) {
+    throw Error("{}: no such file, and a camera's URL starts with rtsp://", name);
+  }
+
   std::vector<fs::path> pictures{location};
   if (fs::is_directory(status)) {
     pictures = ListPictures(location);

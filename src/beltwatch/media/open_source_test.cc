@@ -41,6 +41,9 @@ TEST(OpenSource, NamesTheCauseWhenThereIsNothingToRead) {
   const ScratchFolder folder;
   EXPECT_THAT(OpenError(folder.path()), HasSubstr("no pictures"));
   EXPECT_THAT(OpenError(folder / "a.mp4"), HasSubstr("a.mp4: no such file"));
+  for (const char* mistyped : {"rtsp:/me:secret@here", " rtsp://me:secret@here"}) {
+    EXPECT_THAT(OpenError(mistyped), HasSubstr("me:***@here: no such file, and a camera's URL"));
+  }
   EXPECT_THAT(OpenError(""), HasSubstr("empty"));
   EXPECT_EQ(OpenError("nothing://me:secret@here"),
             "nothing://me:***@here: only rtsp:// URLs can be read");

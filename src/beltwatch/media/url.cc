@@ -50,7 +50,7 @@ std::string UrlScheme(std::string_view location) {
 }
 
 std::string HidePassword(std::string_view location) {
-  const size_t scheme_end = location.find(kAfterScheme);
+  const size_t scheme_end = location.find(":/");  // A mistyped URL holds a password too.
   if (scheme_end == kNone) return std::string(location);
   // Both kinds are found in the original, as either password may hold the other's marks.
   std::string secret(location.size(), 0);

@@ -16,6 +16,10 @@ constexpr double kAssumedFps = 25;
 // Cameras with "smart" codecs put keyframes 10 s apart or more.
 constexpr int kTimeoutsPerKeyframe = 6;
 
+std::string Frames(std::int64_t count) {
+  return fmt::format("{} frame{}", count, count == 1 ? "" : "s");
+}
+
 Orientation OrientationOf(const AVFrame& frame) {
   std::array<std::int32_t, 9> matrix{};
   const AVFrameSideData* tag = av_frame_get_side_data(&frame, AV_FRAME_DATA_DISPLAYMATRIX);
@@ -46,12 +50,12 @@ class VideoSource : public Source {
     const std::int64_t first_lost = sequence_;
     const std::int64_t lost = std::exchange(lost_, 0);
     if (!ready_ && !failure_.empty()) {
-      throw Error("{} (after {} frames)", std::exchange(failure_, {}), sequence_);
+      throw Error("{} (after {})", std::exchange(failure_, {}), Frames(sequence_));
     }
     sequence_ += lost;
     if (lost > 0 && !live()) {
-      throw Error("{}: is {}: frames {} to {} were skipped", origin(),
-                  ready_ ? "damaged" : "truncated or damaged", first_lost, sequence_ - 1);
+      throw Error("{}: is {}: skipped {} from frame {} on", origin(),
+                  ready_ ? "damaged" : "truncated or damaged", Frames(lost), first_lost);
     }
     if (!ready_) return std::nullopt;
     return Finish(std::move(ready_));

@@ -150,7 +150,8 @@ TEST_F(VideoTest, ReportsDamageOnceAndResumesAtAKeyframe) {
       bytes.replace(middle, 3000, 3000, '\xFF');
     }
     const Reading part = ReadAll(folder_.Write(name, bytes));
-    EXPECT_THAT(part.errors, ElementsAre(HasSubstr("is damaged: frames 1")));
+    EXPECT_THAT(part.errors,
+                ElementsAre(testing::ContainsRegex("is damaged: .* from frame 1[0-9] on")));
     EXPECT_GE(part.frames.size(), 28);
     EXPECT_EQ(part.frames.back().sequence, kFrames - 1);
     ExpectOnlySoundFrames(part, name);
