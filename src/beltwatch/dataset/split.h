@@ -10,6 +10,7 @@ namespace beltwatch {
 struct SplitOptions {
   std::array<double, 3> shares = {60, 20, 20};  // Train, val and test, in any unit.
   std::uint64_t seed = 0;
+  ProgressCallback progress;
 };
 
 struct SplitSummary {
