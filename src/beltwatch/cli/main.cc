@@ -19,6 +19,7 @@ int Run(int argc, char** argv) {
   app.get_formatter()->enable_footer_formatting(false);
   app.option_defaults()->always_capture_default();
   app.require_subcommand(1);
+  AddTrainCommand(app);
   AddDatasetCommand(app);
   try {
     app.parse(argc, argv);

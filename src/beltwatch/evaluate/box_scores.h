@@ -1,0 +1,55 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "beltwatch/dataset/dataset.h"
+
+namespace beltwatch {
+
+// A labelled picture and what a detector found in it, best first, under the same class ids.
+struct Trial {
+  Sample sample;
+  std::vector<Detection> found;
+};
+
+constexpr int kRecallLevels = 101;
+
+// At an IoU of 0.5 and one score threshold.
+struct Tally {
+  int truths = 0;
+  int hits = 0;
+  int false_boxes = 0;
+
+  std::optional<double> precision() const;  // Nothing if nothing was found.
+  std::optional<double> recall() const;     // Nothing if there was nothing to find.
+  Tally& operator+=(const Tally& other);
+};
+
+struct ClassScores {
+  std::string name;
+  Tally tally;
+  std::optional<double> ap50;  // Nothing for a class with no true box.
+  std::optional<double> ap50_95;
+  std::array<double, kRecallLevels> precision_by_recall{};  // At an IoU of 0.5.
+};
+
+struct BoxScores {
+  float threshold = 0;
+  Tally tally;
+  std::optional<double> ap50;  // Means over the classes that have a true box.
+  std::optional<double> ap50_95;
+  std::vector<ClassScores> classes;
+};
+
+// COCO's average precision, and precision and recall from `threshold` up.
+BoxScores ScoreBoxes(std::span<const Trial> trials, const std::vector<std::string>& classes,
+                     float threshold);
+
+// The score threshold with the best F1 over all classes; of several as good, the middle one.
+float ChooseThreshold(std::span<const Trial> trials);
+
+}  // namespace beltwatch

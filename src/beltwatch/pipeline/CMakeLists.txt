@@ -1,0 +1,3 @@
+beltwatch_layer(pipeline
+  PUBLIC beltwatch_detect
+  TEST test_support)

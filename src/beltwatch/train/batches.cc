@@ -1,0 +1,53 @@
+#include "beltwatch/train/batches.h"
+
+#include <numeric>
+
+#include "beltwatch/core/parallel.h"
+
+namespace beltwatch {
+namespace {
+
+// A model is used both with and without belt corners, so it learns from both kinds of view.
+constexpr float kShareWithCorners = 0.35F;
+
+}  // namespace
+
+size_t BatchMaker::SampleAt(std::int64_t position) {
+  const std::int64_t epoch = position / std::ssize(samples_);
+  if (epoch != epoch_) {
+    epoch_ = epoch;
+    order_.resize(samples_.size());
+    std::iota(order_.begin(), order_.end(), 0);
+    Random(~seed_, epoch).Shuffle(order_);
+  }
+  return order_[position % std::ssize(samples_)];
+}
+
+Batch BatchMaker::Make(std::int64_t first, const BatchShape& shape) {
+  std::vector<size_t> chosen(shape.count);
+  for (int i = 0; i < shape.count; ++i) chosen[i] = SampleAt(first + i);
+
+  const auto view = [&](size_t sample, Random& random) {
+    return views_.Get(samples_[sample], random.Chance(kShareWithCorners));
+  };
+  const auto any_view = [&](Random& random) { return view(random.Below(samples_.size()), random); };
+  std::vector<LabelledPicture> pictures(shape.count);
+  const auto augment = [&](size_t i) {
+    Random random(seed_, first + i);
+    pictures[i] = Augment(view(chosen[i], random), any_view, shape.window, shape.augment, random);
+  };
+  ParallelFor(pictures.size(), augment, threads_);
+
+  Batch batch{.count = shape.count, .width = shape.window.width, .height = shape.window.height};
+  batch.rgb.reserve(pictures.size() * shape.window.area() * 3);
+  for (int i = 0; i < shape.count; ++i) {
+    batch.rgb.insert(batch.rgb.end(), pictures[i].rgb.datastart, pictures[i].rgb.dataend);
+    for (const auto& [class_id, box, crowd] : pictures[i].labels) {
+      batch.boxes.push_back(
+          {i, class_id, box.center().x, box.center().y, box.width(), box.height(), crowd});
+    }
+  }
+  return batch;
+}
+
+}  // namespace beltwatch

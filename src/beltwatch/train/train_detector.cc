@@ -1,0 +1,140 @@
+#include "beltwatch/train/train_detector.h"
+
+#include <algorithm>
+#include <set>
+
+#include "beltwatch/core/checksum.h"
+#include "beltwatch/core/error.h"
+#include "beltwatch/detect/yolo_detector.h"
+#include "beltwatch/media/picture.h"
+#include "beltwatch/model/description.h"
+#include "beltwatch/train/learner_module.h"
+#include "beltwatch/train/quantise.h"
+#include "beltwatch/train/training_loop.h"
+
+namespace beltwatch {
+namespace {
+
+constexpr size_t kCalibrationPictures = 128;
+constexpr size_t kCurvePictures = 200;  // Validation pictures scored while training goes on.
+
+std::vector<Sample> EvenlySpaced(const std::vector<Sample>& samples, size_t most) {
+  const size_t count = std::min(samples.size(), most);
+  std::vector<Sample> chosen(count);
+  for (size_t i = 0; i < count; ++i) chosen[i] = samples[i * samples.size() / count];
+  return chosen;
+}
+
+// Decodes every picture once, so that a damaged one shows now and not an hour in.
+void DropUnreadable(std::vector<Sample>& samples, const std::function<void(const Sample&)>& read,
+                    int threads, const TrainListener& listener) {
+  std::vector<std::string> errors(samples.size());
+  const auto check = [&](size_t i) {
+    try {
+      read(samples[i]);
+    } catch (const Error& error) {
+      errors[i] = error.what();
+      samples[i].picture.clear();
+    }
+  };
+  ParallelFor(samples.size(), check, threads);
+  for (const std::string& error : std::set(errors.begin(), errors.end())) {
+    if (!error.empty()) listener.on_bad_picture(error);
+  }
+  std::erase_if(samples, [](const Sample& sample) { return sample.picture.empty(); });
+}
+
+std::string Fingerprint(const DetectorModel& start, const TrainingSet& set,
+                        const TrainOptions& options) {
+  const Schedule& schedule = options.schedule;
+  std::string text =
+      Describe(start) + fmt::format("{} {} {} {} {} {} {} {}", options.seed,
+                                    schedule.minutes.value_or(0), schedule.epochs.value_or(0),
+                                    schedule.batch_size, schedule.window, schedule.learning_rate,
+                                    schedule.drop_block, schedule.settling_share);
+  text.append(reinterpret_cast<const char*>(&schedule.augment), sizeof schedule.augment);
+  for (const Sample& sample : set.train) {
+    text += sample.picture.filename().string();
+    for (const auto& [class_id, box, crowd] : sample.labels) {
+      text += fmt::format(" {} {} {} {} {} {}", class_id, box.x1, box.y1, box.x2, box.y2, crowd);
+    }
+  }
+  return Checksum(text);
+}
+
+TrialRun Try(const DetectorModel& model, const std::vector<Sample>& samples, int threads) {
+  return RunTrials(YoloDetector(model), samples, model.classes, {.threads = threads});
+}
+
+BoxScores Score(const DetectorModel& model, const TrialRun& run) {
+  return ScoreBoxes(run.trials, run.classes, model.score_threshold);
+}
+
+// Chooses the precision and the threshold, and scores the result.
+void Finish(const TrainingSet& set, ViewCache& views, const TrainOptions& options,
+            TrainSummary& summary) {
+  DetectorModel& model = summary.model;
+  summary.validation = Try(model, set.val, options.threads);
+  summary.float_ap50 = Score(model, summary.validation).ap50;
+  if (options.int8) {
+    const std::vector<Sample> samples = EvenlySpaced(set.train, kCalibrationPictures);
+    const auto view = [&](size_t i) { return views.Get(samples[i], i % 3 == 2).rgb; };
+    model.int8_ranges = Calibrate(model.graph, samples.size(), view, options.threads);
+    TrialRun trials = Try(model, set.val, options.threads);
+    summary.int8_ap50 = Score(model, trials).ap50;
+    if (summary.int8_ap50 && summary.float_ap50 &&
+        *summary.int8_ap50 >= *summary.float_ap50 - kMaxInt8Loss) {
+      summary.validation = std::move(trials);
+    } else {
+      model.int8_ranges.clear();
+    }
+  }
+  if (summary.float_ap50) model.score_threshold = ChooseThreshold(summary.validation.trials);
+  summary.scores = Score(model, summary.validation);
+}
+
+}  // namespace
+
+TrainSummary TrainDetector(DetectorModel start, TrainingSet set, const TrainOptions& options,
+                           const TrainListener& listener) {
+  const std::unique_ptr<Learner> learner = MakeLearner(
+      start.graph, {.device = options.device, .threads = options.threads, .seed = options.seed});
+  ViewCache views(start.input, options.cache_mb << 20);
+  DropUnreadable(
+      set.train, [&](const Sample& sample) { views.Get(sample, false); }, options.threads,
+      listener);
+  DropUnreadable(
+      set.val, [](const Sample& sample) { ReadThumbnail(sample.picture); }, options.threads,
+      listener);
+  if (set.train.empty() || set.val.empty()) {
+    throw Error("no {} picture can be read", set.train.empty() ? "training" : "validation");
+  }
+  listener.on_note(fmt::format(
+      "Training {} parameters in {} on {} pictures; {} more are for validation",
+      start.graph.ParameterCount(), learner->precision(), set.train.size(), set.val.size()));
+
+  const Checkpoint checkpoint(options.checkpoint, Fingerprint(start, set, options));
+  TrainSummary summary{.model = std::move(start)};
+  DetectorModel& model = summary.model;
+  model.int8_ranges.clear();
+  const std::vector<Sample> curve_samples = EvenlySpaced(set.val, kCurvePictures);
+  const auto validate = [&] {
+    model.graph = learner->Averaged();
+    return Score(model, Try(model, curve_samples, options.threads));
+  };
+  BatchMaker batches(set.train, views, options.seed, options.threads);
+  TrainingLoop loop(*learner, checkpoint, options, listener);
+  summary.run = loop.Run(batches, set.train.size(), model.input, validate);
+  summary.pictures_per_s = loop.pictures_per_s();
+
+  listener.on_progress(1, "scoring");
+  model.graph = learner->Averaged();
+  Finish(set, views, options, summary);
+  model.provenance["seed"] = std::to_string(options.seed);
+  model.provenance["pictures_seen"] = std::to_string(summary.run.pictures);
+  if (summary.scores.ap50)
+    model.provenance["val_ap50"] = fmt::format("{:.4f}", *summary.scores.ap50);
+  return summary;
+}
+
+}  // namespace beltwatch

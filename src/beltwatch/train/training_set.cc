@@ -1,0 +1,48 @@
+#include "beltwatch/train/training_set.h"
+
+#include <algorithm>
+
+#include "beltwatch/core/class_names.h"
+#include "beltwatch/core/error.h"
+#include "beltwatch/dataset/split.h"
+
+namespace beltwatch {
+namespace {
+
+bool Has(const Dataset& dataset, Split split) {
+  return std::ranges::count(dataset.samples, split, &Sample::split) > 0;
+}
+
+}  // namespace
+
+void TrainingSet::Add(Dataset dataset, int repeats) {
+  const std::vector<int> ids = MergeClasses(dataset.classes, classes);
+  for (Sample& sample : dataset.samples) {
+    for (Label& label : sample.labels) label.class_id = ids[label.class_id];
+    if (sample.split == Split::kTrain) train.insert(train.end(), repeats, sample);
+    if (sample.split == Split::kVal) val.push_back(sample);
+  }
+}
+
+bool CompleteSplits(Dataset& dataset) {
+  if (!Has(dataset, Split::kTrain) && Has(dataset, Split::kNone) && Has(dataset, Split::kVal)) {
+    for (Sample& sample : dataset.samples) {
+      if (sample.split == Split::kNone) sample.split = Split::kTrain;
+    }
+  }
+  if (Has(dataset, Split::kTrain) && Has(dataset, Split::kVal)) return false;
+
+  // The seed is fixed, so that runs with different --seed are scored on the same pictures.
+  SplitOptions options;
+  if (Has(dataset, Split::kTrain) || Has(dataset, Split::kTest)) options.shares = {80, 20, 0};
+  std::erase_if(dataset.samples, [](const Sample& sample) {
+    return sample.split == Split::kVal || sample.split == Split::kTest;
+  });
+  if (dataset.samples.size() < 2) {
+    throw Error("training needs at least two pictures that are not in a val or test split");
+  }
+  AssignSplits(dataset, options);
+  return true;
+}
+
+}  // namespace beltwatch
