@@ -21,6 +21,7 @@ int Run(int argc, char** argv) {
   app.require_subcommand(1);
   AddTrainCommand(app);
   AddDatasetCommand(app);
+  AddSimulateCommand(app);
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {

@@ -1,0 +1,171 @@
+#include <mutex>
+#include <nlohmann/json.hpp>
+
+#include "beltwatch/cli/commands.h"
+#include "beltwatch/cli/output.h"
+#include "beltwatch/core/error.h"
+#include "beltwatch/core/files.h"
+#include "beltwatch/core/parallel.h"
+#include "beltwatch/dataset/writer.h"
+#include "beltwatch/media/video_writer.h"
+#include "beltwatch/simulate/simulator.h"
+#include "beltwatch/simulate/stills.h"
+
+namespace beltwatch {
+namespace {
+
+constexpr int kMostStillsPerScene = 4;
+constexpr int kScenesPerValScene = 10;
+
+struct SimulateArguments {
+  std::filesystem::path out;
+  SimulatorOptions options;
+  std::string size = "960x540";
+  std::vector<std::string> stops;
+  bool dataset = false;
+  int pictures = 200;
+  bool json = false;
+};
+
+void SimulateVideo(const SimulateArguments& arguments) {
+  Simulator simulator(arguments.options);
+  VideoWriter video(arguments.out, simulator.fps(), {.crf = 20});
+  const auto camera_path = std::filesystem::path(arguments.out).replace_extension(".camera.toml");
+  PendingFile camera(camera_path);
+  WriteFile(camera.path(), CameraFileText(simulator.camera()));
+  {
+    Progress progress;
+    while (const std::optional<Frame> frame = simulator.Next()) {
+      video.Write(simulator.picture(), frame->time);
+      progress.Update(
+          static_cast<double>(frame->sequence + 1) / static_cast<double>(simulator.frame_count()),
+          "simulating");
+    }
+  }
+  video.Finish();
+  camera.Commit();
+
+  for (const SimulatedObject& object : simulator.objects()) {
+    const std::string_view name = kSimulatedClasses.at(object.class_id);
+    if (arguments.json) {
+      PrintJson({{"id", object.id},
+                 {"class", name},
+                 {"time_s", Rounded(object.time_s, 3)},
+                 {"size_mm", object.size_mm}});
+    } else {
+      PrintLine(fmt::format("{:>4}  {:<5}  at {:6.2f} s  {:4.0f} mm", object.id, name,
+                            object.time_s, object.size_mm));
+    }
+  }
+  PrintNote(fmt::format("Wrote {} ({} frames, {} objects) and {}", arguments.out.string(),
+                        simulator.frame_count(), simulator.objects().size(), camera_path.string()));
+}
+
+void SimulateDataset(const SimulateArguments& arguments) {
+  DatasetWriter writer(arguments.out, LabelFormat::kYolo,
+                       {kSimulatedClasses.begin(), kSimulatedClasses.end()});
+  // A small set gives each picture its own scene, so that it still has variety and both splits.
+  const int per_scene = std::clamp(arguments.pictures / 20, 1, kMostStillsPerScene);
+  const int scenes = (arguments.pictures + per_scene - 1) / per_scene;
+  struct Written {
+    std::filesystem::path picture;
+    std::vector<StillObject> objects;
+  };
+  std::vector<Written> written(arguments.pictures);
+  {
+    Progress progress;
+    std::mutex mutex;
+    int done = 0;
+    ParallelFor(scenes, [&](size_t job) {
+      const auto scene = static_cast<int>(job);
+      const int first = scene * per_scene;
+      const bool val = scene % kScenesPerValScene == 1;
+      int index = 0;
+      for (Still& still :
+           RenderStills(arguments.options.seed, scene,
+                        std::min(per_scene, arguments.pictures - first), arguments.options.size)) {
+        Sample sample = {
+            .picture = fmt::format("sim{}_{:05}_{}.jpg", arguments.options.seed, scene, index),
+            .size = still.rgb.size(),
+            .split = val ? Split::kVal : Split::kTrain,
+            .belt_corners = still.belt_corners};
+        for (const StillObject& object : still.objects) sample.labels.push_back(object.label);
+        writer.Add(sample, still.rgb);
+        written[first + index++] = {
+            arguments.out / "images" / (val ? "val" : "train") / sample.picture,
+            std::move(still.objects)};
+      }
+      const std::scoped_lock lock(mutex);
+      progress.Update(static_cast<double>(++done) / scenes, "simulating");
+    });
+  }
+  writer.Finish();
+
+  int id = 0;
+  std::array<int, kSimulatedClasses.size()> counts{};
+  for (const auto& [picture, objects] : written) {
+    for (const auto& [label, size_mm] : objects) {
+      ++counts.at(label.class_id);
+      if (!arguments.json) continue;
+      PrintJson({{"id", ++id},
+                 {"class", kSimulatedClasses.at(label.class_id)},
+                 {"time_s", nullptr},
+                 {"size_mm", size_mm},
+                 {"picture", picture.string()},
+                 {"box", BoxJson(label.box)}});
+    }
+  }
+  PrintNote(fmt::format("Wrote {} ({} pictures: {} stone, {} iron, {} wood)",
+                        arguments.out.string(), arguments.pictures, counts[kStone], counts[kIron],
+                        counts[kWood]));
+}
+
+void Simulate(const CLI::App& command, SimulateArguments& arguments) {
+  const bool dataset = arguments.dataset || !arguments.out.has_extension();
+  const std::vector<std::string> for_video = {"--seconds", "--speed", "--fps", "--stop"};
+  for (const std::string& name : dataset ? for_video : std::vector<std::string>{"--pictures"}) {
+    if (command.count(name) == 0) continue;
+    throw CLI::ValidationError(
+        fmt::format("{} is for a {}", name,
+                    dataset ? "video; give OUT an extension such as .mp4"
+                            : "dataset; give OUT no extension, or add --dataset"));
+  }
+  try {
+    arguments.options.size = ParseFrameSize(arguments.size);
+    for (const std::string& stop : arguments.stops)
+      arguments.options.stops.push_back(ParseBeltStop(stop));
+    CheckSimulatorOptions(arguments.options);
+  } catch (const Error& error) {
+    throw CLI::ValidationError(error.what());
+  }
+  (dataset ? SimulateDataset : SimulateVideo)(arguments);
+}
+
+}  // namespace
+
+void AddSimulateCommand(CLI::App& app) {
+  const auto arguments = std::make_shared<SimulateArguments>();
+  SimulatorOptions& options = arguments->options;
+  CLI::App* command =
+      AddCommand(app, "simulate", "Render a synthetic belt whose objects are known",
+                 "beltwatch simulate belt.mp4 --seconds 20 --speed 3 --stop 8,2", arguments->json);
+  command->add_option("OUT", arguments->out, "A video, or without an extension a dataset folder")
+      ->required();
+  command->add_option("--seconds", options.seconds, "The video's length");
+  command->add_option("--speed", options.speed_m_per_s, "In m/s; negative runs toward the camera");
+  command->add_option("--fps", options.fps, "The video's frame rate");
+  command->add_option("--stop", arguments->stops, "Stop the belt for a while; may be repeated")
+      ->type_name("START,SECONDS")
+      ->allow_extra_args(false)
+      ->default_str("");
+  command->add_option("--seed", options.seed, "Chooses the scene and its objects")
+      ->check(Between(0, 1e18));
+  command->add_option("--size", arguments->size, "Of each picture, in pixels")->type_name("WxH");
+  command->add_flag("--dataset", arguments->dataset,
+                    "Write a YOLO dataset, whatever OUT is called");
+  command->add_option("--pictures", arguments->pictures, "The dataset's size")
+      ->check(Between(1, 1e6));
+  command->callback([command, arguments] { Simulate(*command, *arguments); });
+}
+
+}  // namespace beltwatch
