@@ -5,7 +5,7 @@
 #include "beltwatch/cli/dataset.h"
 #include "beltwatch/core/error.h"
 #include "beltwatch/core/files.h"
-#include "beltwatch/dataset/check.h"
+#include "beltwatch/dataset/check_report.h"
 #include "beltwatch/dataset/reader.h"
 
 namespace beltwatch {
@@ -13,10 +13,16 @@ namespace {
 
 struct Arguments {
   std::filesystem::path path;
+  std::filesystem::path report;
   bool json = false;
 };
 
 void Check(const Arguments& arguments) {
+  // No file of a dataset has this extension, so the report cannot replace one.
+  const std::string extension = Lowercase(arguments.report.extension());
+  if (!arguments.report.empty() && extension != ".html" && extension != ".htm") {
+    throw CLI::ValidationError("--report", arguments.report.string() + " must end in .html");
+  }
   Dataset dataset = ReadDataset(arguments.path);
   std::vector<Leak> leaks;
   {
@@ -31,6 +37,9 @@ void Check(const Arguments& arguments) {
     for (const Problem& problem : dataset.problems) PrintLine(Describe(problem));
     PrintCounts(dataset);
     PrintLine(Verdict(dataset.problems));
+  }
+  if (!arguments.report.empty()) {
+    WriteFile(arguments.report, CheckReport(arguments.path.string(), dataset, leaks));
   }
   const auto unrepaired = std::ranges::find(dataset.problems, false, &Problem::repaired);
   if (unrepaired != dataset.problems.end()) {
@@ -47,9 +56,11 @@ void AddDatasetCheckCommand(CLI::App& dataset) {
   auto arguments = std::make_shared<Arguments>();
   CLI::App* command =
       AddCommand(dataset, "check", "Count a dataset's boxes and list what is wrong with it",
-                 "beltwatch dataset check VOCdevkit", arguments->json);
+                 "beltwatch dataset check VOCdevkit --report check.html", arguments->json);
   command->add_option("PATH", arguments->path, "A dataset's folder, data.yaml or COCO file")
       ->required();
+  command->add_option("--report", arguments->report,
+                      "Write an HTML page of sample boxes and plots");
   command->callback([arguments] { Check(*arguments); });
 }
 

@@ -63,6 +63,7 @@ std::optional<DataYaml> ReadDataYaml(const std::filesystem::path& file) {
       describes_data |= key == "names" || (key == "train" && !item.second.IsMap());
       if (key == "names") yaml.names = ReadNames(item.second);
       if (key == "path") yaml.base = item.second.Scalar();
+      if (key == "unsplit") ReadEntries(Split::kNone, item.second, yaml);
       if (IsLayoutName(key) && SplitInName(key) != Split::kNone) {
         ReadEntries(SplitInName(key), item.second, yaml);
       }
@@ -76,7 +77,7 @@ std::optional<DataYaml> ReadDataYaml(const std::filesystem::path& file) {
   return yaml;
 }
 
-std::string DataYamlText(const Dataset& dataset) {
+std::string DataYamlText(const Dataset& dataset, const std::string& unsplit_list) {
   YAML::Emitter out;
   out << YAML::BeginMap;
   for (const Split split : kSplits) {
@@ -84,6 +85,7 @@ std::string DataYamlText(const Dataset& dataset) {
     const std::string name(SplitName(split));
     out << YAML::Key << name << YAML::Value << "images/" + name;
   }
+  if (!unsplit_list.empty()) out << YAML::Key << "unsplit" << YAML::Value << unsplit_list;
   out << YAML::Key << "names" << YAML::Value << YAML::BeginMap;
   for (size_t id = 0; id < dataset.classes.size(); ++id) {
     out << YAML::Key << id << YAML::Value << YAML::DoubleQuoted << dataset.classes[id];

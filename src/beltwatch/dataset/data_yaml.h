@@ -25,7 +25,8 @@ struct DataYaml {
 // Nothing if the file is YAML of another kind. Throws Error if it is damaged.
 std::optional<DataYaml> ReadDataYaml(const std::filesystem::path& file);
 
-// Names the classes, and the folder under images/ of each split that has samples.
-std::string DataYamlText(const Dataset& dataset);
+// Names the classes, and the folder under images/ of each split that has samples. Pictures in no
+// split would then not count, so `unsplit_list`, if given, names a file that lists them.
+std::string DataYamlText(const Dataset& dataset, const std::string& unsplit_list);
 
 }  // namespace beltwatch

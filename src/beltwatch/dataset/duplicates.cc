@@ -18,8 +18,10 @@ namespace {
 constexpr int kSide = Fingerprint::kSide;
 constexpr double kContrast = 24;    // A fingerprint's standard deviation.
 constexpr double kMinContrast = 1;  // A picture's, in grey levels, below which it is blank.
-constexpr int kMaxDifference = 7;   // In any one cell.
-constexpr int kTrees = 8;
+// In any one cell. Resized and re-saved belt frames differ by up to 3, and frames of different
+// passes under one camera by 10 or more.
+constexpr int kMaxDifference = 5;
+constexpr int kTrees = 16;
 constexpr size_t kNeighbours = 32;
 
 Fingerprint FingerprintOf(const Frame& thumbnail, cv::Size full) {
@@ -42,7 +44,10 @@ Fingerprint FingerprintOf(const Frame& thumbnail, cv::Size full) {
              cv::INTER_AREA);
   fine(cv::Rect(0, 0, kFine, kFine)).convertTo(fine, CV_32F);
   cv::Mat coarse;
-  cv::resize(fine, coarse, {kSide, kSide}, 0, 0, cv::INTER_AREA);
+  cv::resize(fine, coarse, {2 * kSide, 2 * kSide}, 0, 0, cv::INTER_AREA);
+  // Without the blur, a sharp edge falls differently on the grid at each size.
+  cv::GaussianBlur(coarse, coarse, {}, 1.2);
+  cv::resize(coarse, coarse, {kSide, kSide}, 0, 0, cv::INTER_AREA);
 
   cv::Scalar mean;
   cv::Scalar deviation;
@@ -56,8 +61,15 @@ Fingerprint FingerprintOf(const Frame& thumbnail, cv::Size full) {
 }
 
 bool Alike(const Fingerprint& a, const Fingerprint& b) {
-  return std::ranges::equal(a.cells, b.cells,
-                            [](int x, int y) { return std::abs(x - y) <= kMaxDifference; });
+  constexpr size_t kRun = 128;  // Long enough to vectorise, short enough to give up early.
+  for (size_t start = 0; start < a.cells.size(); start += kRun) {
+    std::uint8_t most = 0;
+    for (size_t i = start; i < start + kRun; ++i) {
+      most = std::max(most, static_cast<std::uint8_t>(std::abs(a.cells[i] - b.cells[i])));
+    }
+    if (most > kMaxDifference) return false;
+  }
+  return true;
 }
 
 // Orders pictures so that like ones are close, as the leaves of a random projection tree. Each

@@ -56,7 +56,7 @@ Split PictureIndex::SplitOf(const Annotation& annotation) const {
   return by_name ? named : SplitOf(annotation.file);
 }
 
-PictureIndex::Wanted PictureIndex::Want(const fs::path& path, Split split) const {
+PictureIndex::Wanted PictureIndex::Want(const fs::path& path, Split split) {
   const bool extended = HasPictureExtension(path);
   Wanted wanted{path.parent_path().lexically_normal(), extended ? path.stem() : path.filename(),
                 extended ? Lowercase(path.extension()) : ""};
@@ -64,6 +64,13 @@ PictureIndex::Wanted PictureIndex::Want(const fs::path& path, Split split) const
   wanted.split = split == Split::kNone ? place.split : split;
   wanted.place = fmt::format("{}|{}", place.subject.string(), SplitName(wanted.split));
   wanted.last_folder = place.subject.filename();
+  return wanted;
+}
+
+PictureIndex::Wanted PictureIndex::WantStem(const fs::path& stem, const fs::path& extension) {
+  Wanted wanted = Want(stem, Split::kNone);
+  wanted.stem = stem.filename();
+  wanted.extension = Lowercase(extension);
   return wanted;
 }
 
@@ -93,9 +100,12 @@ std::vector<size_t> PictureIndex::Anywhere(const Wanted& wanted) const {
 }
 
 std::vector<size_t> PictureIndex::FindListed(const fs::path& list, std::string_view line) const {
-  const Wanted wanted = Want(list.parent_path() / PortablePath(std::string(line)), Split::kNone);
-  const std::vector<size_t> found = Near(wanted);
-  return found.empty() ? Anywhere(wanted) : found;
+  const fs::path path = list.parent_path() / PortablePath(std::string(line));
+  for (const Wanted& wanted : {WantStem(path, ""), Want(path, Split::kNone)}) {
+    if (std::vector<size_t> found = Near(wanted); !found.empty()) return found;
+    if (std::vector<size_t> found = Anywhere(wanted); !found.empty()) return found;
+  }
+  return {};
 }
 
 std::vector<std::vector<size_t>> PictureIndex::Pair(
@@ -109,8 +119,9 @@ std::vector<std::vector<size_t>> PictureIndex::Pair(
     const fs::path folder = annotation.file.parent_path();
     const fs::path named = PortablePath(annotation.picture_name);
     if (annotation.source != LabelSource::kCoco) {
-      Wanted& own = guesses[i].emplace_back(Want(folder / annotation.file.stem(), Split::kNone));
-      if (own.extension.empty()) own.extension = Lowercase(named.extension());
+      const fs::path own = folder / annotation.file.stem();
+      guesses[i].push_back(WantStem(own, named.extension()));
+      if (HasPictureExtension(own)) guesses[i].push_back(Want(own, Split::kNone));  // a.jpg.txt
     }
     if (!named.empty()) guesses[i].push_back(Want(folder / named, SplitOf(annotation)));
     if (!guesses[i].empty()) pictures[i] = Near(guesses[i][0]);

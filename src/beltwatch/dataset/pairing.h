@@ -30,7 +30,8 @@ class PictureIndex {
  private:
   struct Wanted;
 
-  Wanted Want(const std::filesystem::path& path, Split split) const;
+  static Wanted Want(const std::filesystem::path& path, Split split);
+  static Wanted WantStem(const std::filesystem::path& stem, const std::filesystem::path& extension);
   std::vector<size_t> Near(const Wanted& wanted) const;
   std::vector<size_t> Anywhere(const Wanted& wanted) const;
   std::vector<size_t> Narrow(std::vector<size_t> found, const Wanted& wanted) const;

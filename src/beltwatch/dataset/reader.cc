@@ -77,12 +77,12 @@ class DatasetReader {
     const std::vector<std::vector<size_t>> pictures = index_.Pair(labels_.annotations);
     for (size_t i = 0; i < pictures.size(); ++i) {
       Annotation& annotation = labels_.annotations[i];
+      const bool stray = annotation.source == LabelSource::kStray && !inventory_.single_file;
+      if (stray && Lowercase(annotation.file.extension()) == ".txt")
+        lists_.push_back(annotation.file);
       if (pictures[i].size() == 1) {
         Offer(annotation, pictures[i][0]);
-      } else if (annotation.source == LabelSource::kStray && !inventory_.single_file &&
-                 pictures[i].empty()) {
-        if (annotation.file.extension() != ".json") lists_.push_back(annotation.file);
-      } else {
+      } else if (!stray || !pictures[i].empty()) {
         SetAside(annotation, pictures[i]);
       }
     }

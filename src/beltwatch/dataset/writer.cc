@@ -40,7 +40,14 @@ void WriteYolo(const Dataset& dataset, const fs::path& root) {
     const fs::path name = sample.picture.stem().concat(".txt");
     WriteFile(root / "labels" / SplitName(sample.split) / name, YoloLines(sample));
   });
-  WriteFile(root / "data.yaml", DataYamlText(dataset));
+  std::vector<std::string> unsplit;
+  for (const Sample& sample : dataset.samples) {
+    if (sample.split == Split::kNone) unsplit.push_back(sample.picture);
+  }
+  const std::string list =
+      !unsplit.empty() && unsplit.size() < dataset.samples.size() ? "unsplit.txt" : "";
+  if (!list.empty()) WriteFile(root / list, fmt::format("{}\n", fmt::join(unsplit, "\n")));
+  WriteFile(root / "data.yaml", DataYamlText(dataset, list));
   WriteCameraFiles(root, dataset.samples);
 }
 
