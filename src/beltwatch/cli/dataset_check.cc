@@ -41,13 +41,9 @@ void Check(const Arguments& arguments) {
   if (!arguments.report.empty()) {
     WriteFile(arguments.report, CheckReport(arguments.path.string(), dataset, leaks));
   }
-  const auto unrepaired = std::ranges::find(dataset.problems, false, &Problem::repaired);
-  if (unrepaired != dataset.problems.end()) {
-    const auto more = dataset.problems.end() - unrepaired - 1;
-    ReportFailure(Describe(*unrepaired) + (more > 0 ? fmt::format(" (and {} more)", more) : ""));
-  } else if (dataset.samples.empty()) {
-    ReportFailure(arguments.path.string() + ": no picture can be used");
-  }
+  if (!dataset.samples.empty())
+    std::erase_if(dataset.problems, [](const Problem& p) { return p.repaired; });
+  if (!dataset.problems.empty()) ReportFailure(DescribeFirst(dataset.problems));
 }
 
 }  // namespace

@@ -12,7 +12,7 @@ Dataset LoadDataset(const std::filesystem::path& path) {
   Dataset dataset = ReadDataset(path);
   std::vector<Problem>& problems = dataset.problems;
   std::ranges::stable_sort(problems, {}, &Problem::repaired);
-  if (dataset.samples.empty() && problems.size() == 1) throw Error("{}", Describe(problems[0]));
+  if (dataset.samples.empty()) throw Error("{}", DescribeFirst(problems));
 
   const size_t unrepaired = std::ranges::count(problems, false, &Problem::repaired);
   const size_t shown = std::clamp<size_t>(unrepaired, 4, 10);
@@ -21,8 +21,6 @@ Dataset LoadDataset(const std::filesystem::path& path) {
   if (problems.size() > shown) {
     PrintNote(fmt::format("and {} more; {} lists them all", problems.size() - shown, advice));
   }
-  if (dataset.samples.empty())
-    throw Error("{}: no picture can be used; see {}", path.string(), advice);
   if (unrepaired > 0) {
     ReportFailure(fmt::format("{}: {} could not be repaired, so pictures were left out; see {}",
                               path.string(), Counted(unrepaired, "problem"), advice));

@@ -39,13 +39,14 @@ void Annotation::NoteBoundingBoxes(size_t count) {
 std::string ClassName(std::string_view text) {
   std::string name = fmt::format("{}", fmt::join(Fields(Trimmed(text), "\t\r\n"), " "));
   if (name.empty()) throw Error("an object has no class name");
-  bool utf8 = name.find('\0') == std::string::npos;
   try {
     std::ignore = nlohmann::json(name).dump();
   } catch (const nlohmann::json::type_error&) {
-    utf8 = false;
+    throw Error("a class name is not UTF-8 text; save the file as UTF-8");
   }
-  if (!utf8) throw Error("a class name is not UTF-8 text; save the file as UTF-8");
+  if (std::ranges::any_of(name, [](unsigned char c) { return c < ' '; })) {
+    throw Error("a class name has a control character");
+  }
   return name;
 }
 

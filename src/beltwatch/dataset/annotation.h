@@ -51,7 +51,7 @@ struct LabelFile {
   int unnamed_classes = 0;  // One more than the highest YOLO id that no class list names.
 };
 
-// `text` on one line and trimmed. Throws Error if that is empty or not UTF-8.
+// `text` on one line and trimmed. Throws Error if that is empty or not printable UTF-8.
 std::string ClassName(std::string_view text);
 
 // An error's message without the "FILE: " in front.

@@ -44,6 +44,10 @@ struct Problem {
 // "FILE:LINE: message", or "FILE: message".
 std::string Describe(const Problem& problem);
 
+// The first problem that was not repaired, or else the first, and how many more there are.
+// `problems` must not be empty.
+std::string DescribeFirst(const std::vector<Problem>& problems);
+
 // "1 picture", "2 pictures".
 std::string Counted(size_t count, std::string_view noun);
 

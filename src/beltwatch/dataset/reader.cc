@@ -7,6 +7,7 @@
 #include "beltwatch/core/files.h"
 #include "beltwatch/core/parallel.h"
 #include "beltwatch/dataset/camera_files.h"
+#include "beltwatch/dataset/class_spellings.h"
 #include "beltwatch/dataset/folder_names.h"
 #include "beltwatch/dataset/label_files.h"
 #include "beltwatch/dataset/pairing.h"
@@ -223,12 +224,17 @@ class DatasetReader {
 
   // Declared classes keep their order, and the others follow by name.
   void NumberClasses() {
+    std::vector<Annotation*> annotations;
+    for (const Candidate& candidate : candidates_) {
+      if (candidate.wanted && candidate.annotation != nullptr)
+        annotations.push_back(candidate.annotation);
+    }
+    UnifySpellings(labels_.classes, annotations);
     std::set<std::string> used;
     bool yolo = false;
-    for (const Candidate& candidate : candidates_) {
-      if (!candidate.wanted || candidate.annotation == nullptr) continue;
-      yolo |= candidate.annotation->source == LabelSource::kYolo;
-      for (const Outline& outline : candidate.annotation->outlines) used.insert(outline.name);
+    for (const Annotation* annotation : annotations) {
+      yolo |= annotation->source == LabelSource::kYolo;
+      for (const Outline& outline : annotation->outlines) used.insert(outline.name);
     }
     std::vector<std::string> names = labels_.classes;
     if (yolo && labels_.unnamed_classes > 0) {

@@ -107,6 +107,8 @@ Annotation ParseVoc(const std::filesystem::path& file, std::string_view text) {
     annotation.Refuse(0, "is CVAT XML, not Pascal VOC; export it as Pascal VOC, YOLO or COCO");
   } else if (Tag(root) != "annotation") {
     annotation.Refuse(0, fmt::format("is <{}>, not a Pascal VOC <annotation>", Tag(root)));
+  } else if (const pugi::xml_node second = root.next_sibling()) {
+    annotation.Refuse(lines.LineAt(second.offset_debug()), "goes on after </annotation>");
   } else {
     annotation.picture_name = Text(root, "filename");
     const pugi::xml_node size = Child(root, "size");
