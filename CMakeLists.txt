@@ -25,7 +25,8 @@ set(BELTWATCH_LAYERS
     graph core media imaging model engine dataset detect track simulate pipeline evaluate nn train
     cli)
 foreach(layer IN LISTS BELTWATCH_LAYERS)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/src/beltwatch/${layer}/CMakeLists.txt)
-    add_subdirectory(src/beltwatch/${layer})
-  endif()
+  add_subdirectory(src/beltwatch/${layer})
 endforeach()
+
+# The build folder is laid out as an installation, so the program finds its model from anywhere.
+configure_file(models/detector.onnx share/beltwatch/detector.onnx COPYONLY)

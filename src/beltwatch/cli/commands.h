@@ -1,6 +1,9 @@
 #pragma once
 
 #include <CLI/CLI.hpp>
+#include <filesystem>
+#include <opencv2/core/types.hpp>
+#include <optional>
 
 namespace beltwatch {
 
@@ -18,6 +21,14 @@ void AddBenchCommand(CLI::App& app);
 // Adds a command with the example for its --help and the --json flag.
 CLI::App* AddCommand(CLI::App& parent, const std::string& name, const std::string& purpose,
                      const std::string& example, bool& json);
+
+// Adds --report. It must name an .html file, which no input is, so it cannot overwrite one.
+void AddReportOption(CLI::App& command, std::optional<std::filesystem::path>& report,
+                     const std::string& help);
+
+// Adds an option whose value is WIDTHxHEIGHT.
+CLI::Option* AddSizeOption(CLI::App& command, const std::string& name,
+                           std::optional<cv::Size>& size, const std::string& help);
 
 // Accepts a number from `least` to `most`. Unlike CLI::Range it refuses NaN.
 CLI::Validator Between(double least, double most);

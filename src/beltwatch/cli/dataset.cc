@@ -26,12 +26,15 @@ Json TallyJson(const Tally& tally, const std::vector<std::string>& classes) {
 }  // namespace
 
 void AddDatasetCommand(CLI::App& app) {
-  CLI::App* dataset = app.add_subcommand("dataset", "Check, convert and split labelled pictures");
+  CLI::App* dataset =
+      app.add_subcommand("dataset", "Check, convert, split and augment labelled pictures");
   dataset->footer("Example:\n  beltwatch dataset check VOCdevkit --report check.html");
   dataset->require_subcommand(1);
   AddDatasetCheckCommand(*dataset);
   AddDatasetConvertCommand(*dataset);
   AddDatasetSplitCommand(*dataset);
+  AddDatasetAugmentCommand(*dataset);
+  AddDatasetAnchorsCommand(*dataset);
 }
 
 void AddCopyOptions(CLI::App& command, DatasetCopyArguments& arguments) {
@@ -61,6 +64,10 @@ Dataset LoadForCopy(const DatasetCopyArguments& arguments) {
 
 void WriteCopy(const Dataset& dataset, const DatasetCopyArguments& arguments) {
   WriteDataset(dataset, arguments.out, arguments.format);
+  PrintCopy(dataset, arguments);
+}
+
+void PrintCopy(const Dataset& dataset, const DatasetCopyArguments& arguments) {
   size_t crowds = 0;
   for (const Sample& sample : dataset.samples) {
     crowds += std::ranges::count(sample.labels, true, &Label::crowd);

@@ -12,6 +12,8 @@ namespace beltwatch {
 void AddDatasetCheckCommand(CLI::App& dataset);
 void AddDatasetConvertCommand(CLI::App& dataset);
 void AddDatasetSplitCommand(CLI::App& dataset);
+void AddDatasetAugmentCommand(CLI::App& dataset);
+void AddDatasetAnchorsCommand(CLI::App& dataset);
 
 // What the subcommands that write a new dataset share.
 struct DatasetCopyArguments {
@@ -27,8 +29,9 @@ void AddCopyOptions(CLI::App& command, DatasetCopyArguments& arguments);
 // Loads IN. Throws Error first if OUT is taken, or is inside IN and would become part of it.
 Dataset LoadForCopy(const DatasetCopyArguments& arguments);
 
-// Writes OUT and prints what it holds.
+// The first writes OUT, and both print what it holds.
 void WriteCopy(const Dataset& dataset, const DatasetCopyArguments& arguments);
+void PrintCopy(const Dataset& dataset, const DatasetCopyArguments& arguments);
 
 // `images`, `backgrounds`, `boxes`, `classes`, `splits` and `problems`.
 Json DatasetJson(const Dataset& dataset);

@@ -13,16 +13,11 @@ namespace {
 
 struct Arguments {
   std::filesystem::path path;
-  std::filesystem::path report;
+  std::optional<std::filesystem::path> report;
   bool json = false;
 };
 
 void Check(const Arguments& arguments) {
-  // No file of a dataset has this extension, so the report cannot replace one.
-  const std::string extension = Lowercase(arguments.report.extension());
-  if (!arguments.report.empty() && extension != ".html" && extension != ".htm") {
-    throw CLI::ValidationError("--report", arguments.report.string() + " must end in .html");
-  }
   Dataset dataset = ReadDataset(arguments.path);
   std::vector<Leak> leaks;
   {
@@ -38,8 +33,8 @@ void Check(const Arguments& arguments) {
     PrintCounts(dataset);
     PrintLine(Verdict(dataset.problems));
   }
-  if (!arguments.report.empty()) {
-    WriteFile(arguments.report, CheckReport(arguments.path.string(), dataset, leaks));
+  if (arguments.report) {
+    WriteFile(*arguments.report, CheckReport(arguments.path.string(), dataset, leaks));
   }
   if (!dataset.samples.empty())
     std::erase_if(dataset.problems, [](const Problem& p) { return p.repaired; });
@@ -55,8 +50,7 @@ void AddDatasetCheckCommand(CLI::App& dataset) {
                  "beltwatch dataset check VOCdevkit --report check.html", arguments->json);
   command->add_option("PATH", arguments->path, "A dataset's folder, data.yaml or COCO file")
       ->required();
-  command->add_option("--report", arguments->report,
-                      "Write an HTML page of sample boxes and plots");
+  AddReportOption(*command, arguments->report, "Write an HTML page of sample boxes and plots");
   command->callback([arguments] { Check(*arguments); });
 }
 

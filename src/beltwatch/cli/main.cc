@@ -19,9 +19,14 @@ int Run(int argc, char** argv) {
   app.get_formatter()->enable_footer_formatting(false);
   app.option_defaults()->always_capture_default();
   app.require_subcommand(1);
+  AddWatchCommand(app);
+  AddDetectCommand(app);
   AddTrainCommand(app);
+  AddEvalCommand(app);
   AddDatasetCommand(app);
+  AddModelCommand(app);
   AddSimulateCommand(app);
+  AddBenchCommand(app);
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {

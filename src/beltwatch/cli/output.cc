@@ -40,9 +40,11 @@ void PrintLine(std::string_view line) {
   if (!WriteLine(stdout, line)) throw Error("standard output cannot be written");
 }
 
-void PrintJson(const Json& value) {
-  PrintLine(value.dump(-1, ' ', false, Json::error_handler_t::replace));
+std::string JsonText(const Json& value) {
+  return value.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
+
+void PrintJson(const Json& value) { PrintLine(JsonText(value)); }
 
 void PrintNote(std::string_view line) { WriteLine(stderr, line); }
 
@@ -73,6 +75,12 @@ struct Progress::Bar {
   Clock::time_point start;
   Clock::time_point drawn;
   double start_fraction = -1;  // Not 0 when the work resumes from a checkpoint.
+
+  bool Due() {
+    const bool due = Clock::now() - drawn >= std::chrono::milliseconds(200);
+    if (due) drawn = Clock::now();
+    return due;
+  }
 };
 
 Progress::Progress() {
@@ -81,10 +89,16 @@ Progress::Progress() {
 
 Progress::~Progress() { EraseBar(); }
 
+void Progress::Show(const std::string& status) {
+  if (!bar_ || !bar_->Due()) return;
+  EraseBar();
+  std::fputs(status.c_str(), stderr);
+  bar_showing = true;
+}
+
 void Progress::Update(double fraction, const std::string& status) {
+  if (!bar_ || !bar_->Due()) return;
   const auto now = Clock::now();
-  if (!bar_ || now - bar_->drawn < std::chrono::milliseconds(200)) return;
-  bar_->drawn = now;
   std::string text = status;
   if (bar_->start_fraction < 0) {
     bar_->start = now;

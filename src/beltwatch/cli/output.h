@@ -28,6 +28,9 @@ double Rounded(double value, int places);
 Json NumberOrNull(const std::optional<double>& value, int places);
 Json BoxJson(const Box& box);
 
+// On one line. Bytes that are not UTF-8, as a file name may have, become U+FFFD.
+std::string JsonText(const Json& value);
+
 // A bar with the time left, on standard error, and only when that is a terminal.
 class Progress {
  public:
@@ -35,6 +38,8 @@ class Progress {
   ~Progress();
 
   void Update(double fraction, const std::string& status);
+  // For work of unknown length: the status alone.
+  void Show(const std::string& status);
 
  private:
   struct Bar;

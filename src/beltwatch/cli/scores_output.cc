@@ -1,8 +1,10 @@
 #include "beltwatch/cli/scores_output.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <nlohmann/json.hpp>
+
+#include "beltwatch/evaluate/report.h"
 
 namespace beltwatch {
 namespace {
@@ -17,19 +19,6 @@ Json Figures(const Scores& scores) {
           {"false_boxes", scores.tally.false_boxes}};
 }
 
-std::string Cell(const std::optional<double>& value) {
-  return value ? fmt::format("{:.3f}", *value) : "-";
-}
-
-constexpr std::string_view kRow = "{:<16} {:>7} {:>7} {:>8} {:>10} {:>7} {:>6}";
-
-template <typename Scores>
-void PrintRow(std::string_view name, const Scores& scores) {
-  PrintLine(fmt::format(kRow, name, scores.tally.truths, Cell(scores.ap50), Cell(scores.ap50_95),
-                        Cell(scores.tally.precision()), Cell(scores.tally.recall()),
-                        scores.tally.false_boxes));
-}
-
 }  // namespace
 
 Json ScoresJson(const BoxScores& scores) {
@@ -41,11 +30,9 @@ Json ScoresJson(const BoxScores& scores) {
 }
 
 void PrintScoresTable(const BoxScores& scores) {
-  PrintLine(fmt::format(kRow, "class", "boxes", "AP50", "AP50-95", "precision", "recall", "false"));
-  for (const ClassScores& one : scores.classes) {
-    if (one.tally.truths + one.tally.false_boxes > 0) PrintRow(one.name, one);
+  for (const std::vector<std::string>& row : ScoresTable(scores)) {
+    PrintLine(fmt::format("{:<14}{:>10}", row[0], fmt::join(row.begin() + 1, row.end(), "")));
   }
-  PrintRow("all", scores);
   PrintLine(fmt::format("The last three columns count scores from {:.2f} up.", scores.threshold));
 }
 

@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include <nlohmann/json.hpp>
 
 #include "beltwatch/cli/augment_options.h"
@@ -7,67 +5,198 @@
 #include "beltwatch/cli/scores_output.h"
 #include "beltwatch/core/error.h"
 #include "beltwatch/core/files.h"
+#include "beltwatch/core/install.h"
+#include "beltwatch/evaluate/report.h"
+#include "beltwatch/train/report.h"
 #include "beltwatch/train/starting_model.h"
-#include "beltwatch/train/train_detector.h"
 
 namespace beltwatch {
 namespace {
 
-struct Arguments {
-  std::vector<std::filesystem::path> data;
+namespace fs = std::filesystem;
+
+struct TrainArguments {
+  std::vector<fs::path> data;
   std::vector<int> repeats;
-  std::filesystem::path out;
+  fs::path out;
+  std::optional<fs::path> report;
   StartOptions start;
   TrainOptions train;
+  std::optional<float> learning_rate;
   bool json = false;
 };
 
-void Train(Arguments arguments) {
+// Finds out now, and not after the training, whether the results can be kept.
+void CheckOutput(const TrainArguments& arguments, const fs::path& out) {
+  for (const fs::path& input : arguments.data) RefuseOverwrite(input, out);
+  RefuseOverwrite(arguments.start.from, out);
+  RefuseOverwrite(arguments.start.network, out);
+  const std::string extension = Lowercase(out.extension());
+  if (out == arguments.out && extension != ".onnx" && fs::is_regular_file(out) &&
+      fs::file_size(out) > 0) {
+    throw Error("{}: exists and is not an .onnx model; choose another output", out.string());
+  }
+  const PendingFile writable(out);
+}
+
+TrainingSet LoadTrainingSet(const TrainArguments& arguments) {
   TrainingSet set;
   for (size_t i = 0; i < arguments.data.size(); ++i) {
     Dataset dataset = LoadDataset(arguments.data[i]);
-    CompleteSplits(dataset);
+    if (const std::optional<SplitOptions> split = PrepareSplits(dataset)) {
+      PrintNote(fmt::format("{}: no train and val split is given; splitting it {}/{}/{}",
+                            arguments.data[i].string(), split->shares[0], split->shares[1],
+                            split->shares[2]));
+      SplitDataset(dataset, *split);
+    }
     set.Add(std::move(dataset), arguments.repeats.empty() ? 1 : arguments.repeats[i]);
   }
+  return set;
+}
+
+void PrintPoint(const HistoryPoint& point) {
+  if (!point.ap50) return;
+  PrintLine(fmt::format("epoch {:>6.1f}  loss {:.3f}  AP50 {}  AP50-95 {}", point.epoch,
+                        point.losses.total(), ScoreText(point.ap50), ScoreText(point.ap50_95)));
+}
+
+void PrintSummary(const TrainSummary& summary, const TrainArguments& arguments,
+                  const fs::path& report) {
+  if (arguments.json) {
+    Json line = {{"model", arguments.out.string()},
+                 {"report", report.string()},
+                 {"numbers", summary.model.precision()},
+                 {"pictures", summary.run.pictures},
+                 {"seconds", Rounded(summary.run.elapsed.count(), 1)},
+                 {"pictures_per_s", NumberOrNull(summary.pictures_per_s, 1)},
+                 {"float_ap50", NumberOrNull(summary.float_ap50, 5)},
+                 {"int8_ap50", NumberOrNull(summary.int8_ap50, 5)}};
+    line.update(ScoresJson(summary.scores));
+    PrintJson(line);
+    return;
+  }
+  PrintScoresTable(summary.scores);
+  PrintLine(fmt::format("Wrote {}, which runs in {} (AP50 {} in float, {} in int8), and {}",
+                        arguments.out.string(), summary.model.precision(),
+                        ScoreText(summary.float_ap50), ScoreText(summary.int8_ap50),
+                        report.string()));
+}
+
+void Train(TrainArguments arguments) {
+  if (!arguments.repeats.empty() && arguments.repeats.size() != arguments.data.size()) {
+    throw CLI::ValidationError("--repeat", "give one number for each DATA");
+  }
+  if (arguments.start.from == "shipped") arguments.start.from = ShippedDetectorPath();
+  const fs::path report =
+      arguments.report.value_or(fs::path(arguments.out).replace_extension(".report.html"));
+  CheckOutput(arguments, arguments.out);
+  CheckOutput(arguments, report);
   arguments.train.checkpoint = arguments.out.string() + ".checkpoint";
-  TrainListener listener;
-  listener.on_note = PrintNote;
-  listener.on_point = [](const HistoryPoint& point) {
-    PrintLine(fmt::format("epoch {:6.1f}  box {:.3f} obj {:.3f} cls {:.3f} AP50 {:.3f} {:.3f}",
-                          point.epoch, point.losses.box, point.losses.objectness,
-                          point.losses.classes, point.ap50.value_or(0), point.ap50_95.value_or(0)));
-  };
+  Schedule& schedule = arguments.train.schedule;
+  if (!arguments.start.from.empty()) schedule.learning_rate = Schedule::kFineTuningRate;
+  schedule.learning_rate = arguments.learning_rate.value_or(schedule.learning_rate);
+
+  TrainingSet set = LoadTrainingSet(arguments);
   DetectorModel start = StartingModel(set, arguments.start);
+  Progress progress;
+  TrainListener listener{
+      .on_progress = [&](double done, const std::string& status) { progress.Update(done, status); },
+      .on_note = PrintNote,
+      .on_bad_picture = ReportFailure};
+  if (!arguments.json) listener.on_point = PrintPoint;
   const TrainSummary summary =
       TrainDetector(std::move(start), std::move(set), arguments.train, listener);
+
   WriteModel(arguments.out, summary.model);
-  PrintScoresTable(summary.scores);
-  PrintLine(fmt::format("{} pictures/s float {} int8 {}", summary.pictures_per_s.value_or(0),
-                        summary.float_ap50.value_or(0), summary.int8_ap50.value_or(0)));
+  fs::remove(arguments.train.checkpoint);
+  WriteFile(report, TrainingReport(summary, arguments.out.filename().string()));
+  PrintSummary(summary, arguments, report);
+}
+
+void AddNetworkOptions(CLI::App& command, StartOptions& start) {
+  command.option_defaults()->group("Network");
+  command.add_option("--from", start.from, "Fine-tune a model, `shipped`, or Darknet weights");
+  command
+      .add_option("--network,--cfg", start.network, "slim, yolov4, yolov4-tiny or a Darknet .cfg")
+      ->default_str("slim");
+  command.add_option("--width", start.width, "Scales the channels: 0.25 in slim, 1 in yolov4")
+      ->check(Between(0.05, 2));
+  command.add_option("--depth", start.depth, "Scales the layers: 0.25 in slim, 1 in yolov4")
+      ->check(Between(0.05, 2));
+  command
+      .add_option_function<std::string>(
+          "--activation",
+          [&start](const std::string& name) { start.activation = FindActivation(name); },
+          "For every layer: relu in slim, mish and leaky in yolov4")
+      ->check(CLI::IsMember({"relu", "leaky", "mish", "swish"}));
+  AddSizeOption(command, "--input", start.input,
+                "The pixels that the network sees; sides in multiples of 32")
+      ->default_str("640x384");
+  command
+      .add_option_function<std::string>(
+          "--anchors",
+          [&start](const std::string& choice) { start.fit_anchors = choice == "fitted"; },
+          "Fit them to the data, or keep the network's own")
+      ->check(CLI::IsMember({"fitted", "stock"}));
+}
+
+void AddScheduleOptions(CLI::App& command, TrainArguments& arguments) {
+  Schedule& schedule = arguments.train.schedule;
+  command.option_defaults()->group("Schedule");
+  command.add_option("--minutes", schedule.minutes, "Train for this long; scoring follows")
+      ->check(Between(0.001, 1e6));
+  command.add_option("--epochs", schedule.epochs, "Train for this many passes")
+      ->check(Between(0.001, 1e6))
+      ->default_str(fmt::format("{}", Schedule::kDefaultEpochs));
+  command.add_option("--batch", schedule.batch_size, "Pictures in a step")->check(Between(2, 1024));
+  command.add_option("--window", schedule.window, "The side of the pieces that training sees")
+      ->check(Between(64, 4096));
+  command
+      .add_option("--learning-rate", arguments.learning_rate,
+                  fmt::format("The peak: {}, or {} with --from", schedule.learning_rate,
+                              Schedule::kFineTuningRate))
+      ->check(Between(0, 1));
+  command
+      .add_option("--drop-block", schedule.drop_block,
+                  "Share of coarse features that DropBlock hides")
+      ->check(Between(0, 0.5));
 }
 
 }  // namespace
 
 void AddTrainCommand(CLI::App& app) {
-  const auto arguments = std::make_shared<Arguments>();
-  CLI::App* command = AddCommand(*app.add_subcommand("train"), "detector", "", "", arguments->json);
-  Schedule& schedule = arguments->train.schedule;
-  command->add_option("DATA", arguments->data);
-  command->add_option("--repeat", arguments->repeats)->delimiter(',');
-  command->add_option("--out", arguments->out);
-  command->add_option("--minutes", schedule.minutes);
-  command->add_option("--epochs", schedule.epochs);
-  command->add_option("--batch", schedule.batch_size);
-  command->add_option("--window", schedule.window);
-  command->add_option("--learning-rate", schedule.learning_rate);
-  command->add_option("--drop-block", schedule.drop_block);
-  command->add_option("--seed", arguments->train.seed);
-  command->add_option("--threads", arguments->train.threads);
-  command->add_option("--cache-mb", arguments->train.cache_mb);
-  command->add_option("--width", arguments->start.width);
-  command->add_option("--depth", arguments->start.depth);
-  command->add_option("--fit-anchors", arguments->start.fit_anchors);
-  AddAugmentOptions(*command, schedule.augment);
+  const std::string example = "beltwatch train detector stones/ --out site.onnx --minutes 10";
+  CLI::App* train = app.add_subcommand("train", "Make a model from labelled pictures");
+  train->footer("Example:\n  " + example);
+  train->require_subcommand(1);
+
+  const auto arguments = std::make_shared<TrainArguments>();
+  CLI::App* command = AddCommand(
+      *train, "detector", "Train a YOLOv4 detector. Run it again after a kill and it resumes",
+      example, arguments->json);
+  TrainOptions& options = arguments->train;
+  command->add_option("DATA", arguments->data, "Datasets in VOC, YOLO, COCO or LabelMe format")
+      ->required()
+      ->default_str("");
+  command->add_option("--out", arguments->out, "The model file to write")->required();
+  AddReportOption(*command, arguments->report, "The report to write; beside the model otherwise");
+  command->add_option("--repeat", arguments->repeats, "How often an epoch takes each DATA, as 2,1")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->check(Between(1, 100))
+      ->default_str("");
+  command->add_option("--seed", options.seed,
+                      "The same seed, --epochs and machine give the same model");
+  command->add_option("--device", options.device, "Where to train")
+      ->check(CLI::IsMember({"cpu", "cuda"}));
+  command->add_option("--threads", options.threads, "Cores to use")->check(Between(1, 1024));
+  command->add_option("--cache-mb", options.cache_mb, "Memory for decoded pictures")
+      ->check(Between(0, 1e6));
+  command->add_flag_callback(
+      "--float", [&options] { options.int8 = false; }, "Do not quantise to int8");
+  AddNetworkOptions(*command, arguments->start);
+  AddScheduleOptions(*command, *arguments);
+  AddAugmentOptions(*command, options.schedule.augment);
   command->callback([arguments] { Train(*arguments); });
 }
 

@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "beltwatch/core/error.h"
-#include "beltwatch/dataset/text.h"
+#include "beltwatch/core/text.h"
 
 namespace beltwatch {
 

@@ -6,9 +6,9 @@
 
 #include "beltwatch/core/error.h"
 #include "beltwatch/core/files.h"
+#include "beltwatch/core/text.h"
 #include "beltwatch/dataset/annotation.h"
 #include "beltwatch/dataset/folder_names.h"
-#include "beltwatch/dataset/text.h"
 #include "beltwatch/dataset/yolo_text.h"
 
 namespace beltwatch {

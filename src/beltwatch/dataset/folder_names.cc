@@ -4,7 +4,7 @@
 #include <array>
 
 #include "beltwatch/core/files.h"
-#include "beltwatch/dataset/text.h"
+#include "beltwatch/core/text.h"
 
 namespace beltwatch {
 namespace {

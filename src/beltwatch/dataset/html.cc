@@ -7,7 +7,7 @@
 #include <array>
 #include <opencv2/imgproc.hpp>
 
-#include "beltwatch/dataset/text.h"
+#include "beltwatch/core/text.h"
 #include "beltwatch/media/picture.h"
 
 namespace beltwatch {

@@ -6,10 +6,10 @@
 
 #include "beltwatch/core/error.h"
 #include "beltwatch/core/files.h"
+#include "beltwatch/core/text.h"
 #include "beltwatch/dataset/annotation.h"
 #include "beltwatch/dataset/data_yaml.h"
 #include "beltwatch/dataset/folder_names.h"
-#include "beltwatch/dataset/text.h"
 #include "beltwatch/media/picture.h"
 
 namespace beltwatch {
@@ -108,19 +108,6 @@ std::optional<fs::path> Locate(const std::string& written, const std::vector<fs:
     }
   }
   return std::nullopt;
-}
-
-std::vector<std::string> ReadClassList(const fs::path& file) {
-  const std::string text = ReadFile(file, kMaxTextFileBytes);
-  std::vector<std::string> names;
-  for (const TextLine& line : TextLines(text)) {
-    try {
-      names.push_back(ClassName(line.text));
-    } catch (const Error& error) {
-      throw Error("{}:{}: {}", file.string(), line.number, error.what());
-    }
-  }
-  return names;
 }
 
 class InventoryTaker {
@@ -278,6 +265,19 @@ class InventoryTaker {
 };
 
 }  // namespace
+
+std::vector<std::string> ReadClassList(const fs::path& file) {
+  const std::string text = ReadFile(file, kMaxTextFileBytes);
+  std::vector<std::string> names;
+  for (const TextLine& line : TextLines(text)) {
+    try {
+      names.push_back(ClassName(line.text));
+    } catch (const Error& error) {
+      throw Error("{}:{}: {}", file.string(), line.number, error.what());
+    }
+  }
+  return names;
+}
 
 Inventory TakeInventory(const fs::path& path) {
   std::error_code code;

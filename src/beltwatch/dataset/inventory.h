@@ -36,4 +36,7 @@ struct Inventory {
 // missing, or a data.yaml or a class list is damaged.
 Inventory TakeInventory(const std::filesystem::path& path);
 
+// A classes.txt or .names file: one name a line.
+std::vector<std::string> ReadClassList(const std::filesystem::path& file);
+
 }  // namespace beltwatch

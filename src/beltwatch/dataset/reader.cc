@@ -6,13 +6,13 @@
 #include "beltwatch/core/error.h"
 #include "beltwatch/core/files.h"
 #include "beltwatch/core/parallel.h"
+#include "beltwatch/core/text.h"
 #include "beltwatch/dataset/camera_files.h"
 #include "beltwatch/dataset/class_spellings.h"
 #include "beltwatch/dataset/folder_names.h"
 #include "beltwatch/dataset/label_files.h"
 #include "beltwatch/dataset/pairing.h"
 #include "beltwatch/dataset/repair.h"
-#include "beltwatch/dataset/text.h"
 #include "beltwatch/media/picture.h"
 
 namespace beltwatch {

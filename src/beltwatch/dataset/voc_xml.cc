@@ -5,7 +5,7 @@
 
 #include "beltwatch/core/error.h"
 #include "beltwatch/core/files.h"
-#include "beltwatch/dataset/text.h"
+#include "beltwatch/core/text.h"
 
 namespace beltwatch {
 namespace {

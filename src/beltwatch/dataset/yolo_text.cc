@@ -1,6 +1,6 @@
 #include "beltwatch/dataset/yolo_text.h"
 
-#include "beltwatch/dataset/text.h"
+#include "beltwatch/core/text.h"
 
 namespace beltwatch {
 namespace {

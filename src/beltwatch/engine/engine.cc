@@ -18,9 +18,6 @@ Ort::Env MakeEnvironment() {
 Ort::SessionOptions SingleThreaded() {
   Ort::SessionOptions options;
   options.SetIntraOpNumThreads(1);
-  if (const char* p = std::getenv("BW_PROFILE")) {
-    options.EnableProfiling(p);
-  }
   return options;
 }
 

@@ -21,11 +21,6 @@ struct ClassRecord {
   std::vector<Judged> found;  // Best first.
 };
 
-// As COCO has it: a detection need only lie inside a crowd, not fill it.
-double Overlap(const Box& found, const Label& truth) {
-  return truth.crowd ? Intersection(found, truth.box).area() / found.area() : Iou(found, truth.box);
-}
-
 // Takes the free true box that overlaps most, or else falls back on a crowd.
 Verdict Judge(const Detection& found, const std::vector<Label>& labels, double least_iou,
               std::vector<bool>& taken) {
@@ -67,13 +62,13 @@ std::map<int, ClassRecord> JudgeAll(std::span<const Trial> trials) {
   return records;
 }
 
-void Count(Verdict verdict, Tally& tally) {
+void Count(Verdict verdict, HitCounts& tally) {
   tally.hits += verdict == Verdict::kHit ? 1 : 0;
   tally.false_boxes += verdict == Verdict::kFalse ? 1 : 0;
 }
 
-Tally TallyFrom(const ClassRecord& record, float threshold) {
-  Tally tally{.truths = record.truths};
+HitCounts TallyFrom(const ClassRecord& record, float threshold) {
+  HitCounts tally{.truths = record.truths};
   for (const Judged& judged : record.found) {
     if (judged.score < threshold) break;
     Count(judged.verdicts[0], tally);
@@ -84,7 +79,7 @@ Tally TallyFrom(const ClassRecord& record, float threshold) {
 // The best precision to be had at each recall or beyond.
 std::array<double, kRecallLevels> PrecisionByRecall(const ClassRecord& record, int level) {
   std::array<double, kRecallLevels> curve{};
-  Tally tally{.truths = record.truths};
+  HitCounts tally{.truths = record.truths};
   int reached = 0;
   for (const Judged& judged : record.found) {
     Count(judged.verdicts[level], tally);
@@ -103,17 +98,21 @@ std::optional<double> Mean(std::span<const double> values) {
 
 }  // namespace
 
-std::optional<double> Tally::precision() const {
+double Overlap(const Box& found, const Label& truth) {
+  return truth.crowd ? Intersection(found, truth.box).area() / found.area() : Iou(found, truth.box);
+}
+
+std::optional<double> HitCounts::precision() const {
   if (hits + false_boxes == 0) return std::nullopt;
   return static_cast<double>(hits) / (hits + false_boxes);
 }
 
-std::optional<double> Tally::recall() const {
+std::optional<double> HitCounts::recall() const {
   if (truths == 0) return std::nullopt;
   return static_cast<double>(hits) / truths;
 }
 
-Tally& Tally::operator+=(const Tally& other) {
+HitCounts& HitCounts::operator+=(const HitCounts& other) {
   truths += other.truths;
   hits += other.hits;
   false_boxes += other.false_boxes;
@@ -154,7 +153,7 @@ float ChooseThreshold(std::span<const Trial> trials) {
   double best = 0;
   for (int percent = 5; percent <= 90; ++percent) {
     const float threshold = static_cast<float>(percent) / 100;
-    Tally tally;
+    HitCounts tally;
     for (const auto& [id, record] : records) tally += TallyFrom(record, threshold);
     const double f1 = 2.0 * tally.hits / std::max(tally.truths + tally.hits + tally.false_boxes, 1);
     f1_by_threshold[threshold] = f1;

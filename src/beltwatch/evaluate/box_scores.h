@@ -16,22 +16,25 @@ struct Trial {
   std::vector<Detection> found;
 };
 
+// IoU, except that, as COCO has it, a detection need only lie inside a crowd and not fill it.
+double Overlap(const Box& found, const Label& truth);
+
 constexpr int kRecallLevels = 101;
 
 // At an IoU of 0.5 and one score threshold.
-struct Tally {
+struct HitCounts {
   int truths = 0;
   int hits = 0;
   int false_boxes = 0;
 
   std::optional<double> precision() const;  // Nothing if nothing was found.
   std::optional<double> recall() const;     // Nothing if there was nothing to find.
-  Tally& operator+=(const Tally& other);
+  HitCounts& operator+=(const HitCounts& other);
 };
 
 struct ClassScores {
   std::string name;
-  Tally tally;
+  HitCounts tally;
   std::optional<double> ap50;  // Nothing for a class with no true box.
   std::optional<double> ap50_95;
   std::array<double, kRecallLevels> precision_by_recall{};  // At an IoU of 0.5.
@@ -39,7 +42,7 @@ struct ClassScores {
 
 struct BoxScores {
   float threshold = 0;
-  Tally tally;
+  HitCounts tally;
   std::optional<double> ap50;  // Means over the classes that have a true box.
   std::optional<double> ap50_95;
   std::vector<ClassScores> classes;

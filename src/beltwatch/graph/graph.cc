@@ -40,6 +40,12 @@ bool AllFinite(const std::vector<float>& values, size_t count) {
 
 }  // namespace
 
+std::optional<Activation> FindActivation(std::string_view name) {
+  const auto* found = std::ranges::find(kActivationNames, name);
+  if (found == kActivationNames.end()) return std::nullopt;
+  return static_cast<Activation>(found - kActivationNames.begin());
+}
+
 float ShapeIou(Anchor a, Anchor b) {
   const float shared = std::min(a.width, b.width) * std::min(a.height, b.height);
   return shared / (a.width * a.height + b.width * b.height - shared);
@@ -175,22 +181,24 @@ std::int64_t Graph::MultiplyAdds(int input_width, int input_height) const {
   return count;
 }
 
+void Graph::CheckHead(const Head& head, int class_count) const {
+  RequireRange("a head's layer", head.layer, 1, static_cast<int>(layers.size()) - 1);
+  const Layer& output = layers[head.layer];
+  Require(output.op == Op::kConv && !output.batch_norm &&
+              output.activation == Activation::kLinear && strides_[head.layer] > 0,
+          "a head must be a plain convolution");
+  Require(std::cmp_equal(output.channels, head.anchors.size() * (kBoxFields + class_count)),
+          "a head's channels do not fit its anchors and classes");
+  Require(head.scale_xy >= 1 && head.scale_xy <= 4, "scale_x_y must be from 1 to 4");
+  for (const Anchor& anchor : head.anchors) {
+    Require(anchor.width > 0 && anchor.height > 0 && std::isfinite(anchor.width * anchor.height),
+            "an anchor has no area");
+  }
+}
+
 void Graph::CheckComplete(int class_count) const {
   Require(!heads.empty(), "the network has no detection head");
-  for (const Head& head : heads) {
-    RequireRange("a head's layer", head.layer, 1, static_cast<int>(layers.size()) - 1);
-    const Layer& output = layers[head.layer];
-    Require(output.op == Op::kConv && !output.batch_norm &&
-                output.activation == Activation::kLinear && strides_[head.layer] > 0,
-            "a head must be a plain convolution");
-    Require(std::cmp_equal(output.channels, head.anchors.size() * (kBoxFields + class_count)),
-            "a head's channels do not fit its anchors and classes");
-    Require(head.scale_xy >= 1 && head.scale_xy <= 4, "scale_x_y must be from 1 to 4");
-    for (const Anchor& anchor : head.anchors) {
-      Require(anchor.width > 0 && anchor.height > 0 && std::isfinite(anchor.width * anchor.height),
-              "an anchor has no area");
-    }
-  }
+  for (const Head& head : heads) CheckHead(head, class_count);
   for (int i = 0; std::cmp_less(i, layers.size()); ++i) {
     if (layers[i].op != Op::kConv) continue;
     const ConvWeights& weights = layers[i].weights;

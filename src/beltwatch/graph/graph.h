@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -25,6 +26,8 @@ inline constexpr std::array<std::string_view, 9> kOpNames = {
 enum class Activation : std::uint8_t { kLinear, kRelu, kLeaky, kMish, kSwish, kLogistic };
 inline constexpr std::array<std::string_view, 6> kActivationNames = {"linear", "relu",  "leaky",
                                                                      "mish",   "swish", "logistic"};
+
+std::optional<Activation> FindActivation(std::string_view name);
 
 constexpr float kLeakySlope = 0.1F;
 constexpr float kBatchNormEpsilon = 1e-5F;
@@ -116,8 +119,9 @@ struct Graph {
   std::int64_t ParameterCount() const;
   std::int64_t MultiplyAdds(int input_width, int input_height) const;
 
-  // Throws std::invalid_argument unless the heads fit `class_count` and every weight is present
-  // and finite.
+  // These throw std::invalid_argument: unless the head fits its layer and `class_count`, and
+  // unless all heads do and every weight is present and finite.
+  void CheckHead(const Head& head, int class_count) const;
   void CheckComplete(int class_count) const;
 
  private:

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "beltwatch/imaging/resample.h"
-
 namespace beltwatch {
 namespace {
 
@@ -54,7 +52,9 @@ cv::Size InputShape::Fit(cv::Size picture) const {
 
 BeltView::BeltView(cv::Size picture, const std::optional<BeltCorners>& corners,
                    const InputShape& shape)
-    : crop_({}, picture), size_(shape.Fit(picture)) {
+    : crop_({}, picture),
+      size_(shape.Fit(picture)),
+      shrinking_(shape.keep_aspect ? Shrinking::kArea : Shrinking::kBilinear) {
   if (!corners) return;
   const auto outline = BeltGeometry(*corners, picture).Outline(kMargin);
   Polygon belt = ClipRows({outline.begin(), outline.end()}, 0, picture.height);
@@ -72,7 +72,9 @@ BeltView::BeltView(cv::Size picture, const std::optional<BeltCorners>& corners,
   }
 }
 
-cv::Mat BeltView::Render(const Frame& frame) const { return Resample(frame, crop_, size_, spans_); }
+cv::Mat BeltView::Render(const Frame& frame) const {
+  return Resample(frame, crop_, size_, shrinking_, spans_);
+}
 
 cv::Point2d BeltView::ViewFromImage(cv::Point2d point) const {
   return {(point.x - crop_.x) * size_.width / crop_.width,

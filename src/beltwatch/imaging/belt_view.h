@@ -6,6 +6,7 @@
 #include "beltwatch/core/belt_geometry.h"
 #include "beltwatch/core/box.h"
 #include "beltwatch/core/frame.h"
+#include "beltwatch/imaging/resample.h"
 
 namespace beltwatch {
 
@@ -14,7 +15,7 @@ struct InputShape {
   int width = 640;
   int height = 384;
   // Whether width x height is a budget of pixels, spent in the picture's own proportions.
-  // Otherwise every picture is stretched to exactly that size, as Darknet does.
+  // Otherwise every picture is stretched to exactly that size, bilinearly, as Darknet does.
   bool keep_aspect = true;
   int multiple = 32;  // Of both sides.
 
@@ -45,6 +46,7 @@ class BeltView {
  private:
   cv::Rect crop_;
   cv::Size size_;
+  Shrinking shrinking_;
   std::vector<cv::Range> spans_;  // Each row's columns on the belt; empty without corners.
 };
 

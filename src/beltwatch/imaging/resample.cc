@@ -24,9 +24,12 @@ struct Filter {
 
 // A box as wide as an output pixel, and no narrower than a source pixel, where it becomes linear
 // interpolation. Rounding the running total makes each pixel's weights add up exactly.
-Filter MakeFilter(double start, double length, int source_size, int output_size, int weight_sum) {
+Filter MakeFilter(double start, double length, int source_size, int output_size, int weight_sum,
+                  Shrinking shrinking) {
   const double step = length / output_size;
-  const double width = std::clamp(step, 1.0, static_cast<double>(source_size));
+  const double width = shrinking == Shrinking::kBilinear
+                           ? 1
+                           : std::clamp(step, 1.0, static_cast<double>(source_size));
   Filter filter{.taps = std::min(static_cast<int>(std::ceil(width)) + 1, source_size)};
   filter.first.reserve(output_size);
   filter.weights.reserve(static_cast<size_t>(output_size) * filter.taps);
@@ -85,7 +88,7 @@ kernel::ColourMatrix RgbFromPlanes(const Frame& frame) {
 
 }  // namespace
 
-cv::Mat Resample(const Frame& frame, cv::Rect crop, cv::Size size,
+cv::Mat Resample(const Frame& frame, cv::Rect crop, cv::Size size, Shrinking shrinking,
                  std::span<const cv::Range> spans) {
   CV_Assert(!crop.empty() && !size.empty() && (crop & cv::Rect({}, frame.size())) == crop);
   std::array<Filter, 3> rows;
@@ -96,9 +99,9 @@ cv::Mat Resample(const Frame& frame, cv::Rect crop, cv::Size size,
     const double across = static_cast<double>(plane.width) / frame.size().width;
     const double down = static_cast<double>(plane.height) / frame.size().height;
     rows[i] = MakeFilter(crop.y * down, crop.height * down, plane.height, size.height,
-                         kernel::kRowWeightSum);
+                         kernel::kRowWeightSum, shrinking);
     columns[i] = MakeFilter(crop.x * across, crop.width * across, plane.width, size.width,
-                            kernel::kColumnWeightSum);
+                            kernel::kColumnWeightSum, shrinking);
     blended[i] = MakePlaneRow(columns[i], plane.width);
   }
   const kernel::ColourMatrix matrix = RgbFromPlanes(frame);

@@ -7,10 +7,15 @@
 
 namespace beltwatch {
 
+enum class Shrinking : bool {
+  kArea,      // A thin object dims but never vanishes.
+  kBilinear,  // Skips pixels. It is what Darknet's networks were trained on.
+};
+
 // Turns the `crop` of a frame into a CV_8UC3 RGB picture of `size` in one pass over the planes.
-// Shrinking averages areas, so a thin object dims but never vanishes; enlarging is bilinear.
-// If `spans` has a range of columns for each row, the pixels outside them are black and not read.
+// Enlarging is bilinear. If `spans` has a range of columns for each row, the pixels outside them
+// are black and are not read.
 cv::Mat Resample(const Frame& frame, cv::Rect crop, cv::Size size,
-                 std::span<const cv::Range> spans = {});
+                 Shrinking shrinking = Shrinking::kArea, std::span<const cv::Range> spans = {});
 
 }  // namespace beltwatch

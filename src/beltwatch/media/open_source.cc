@@ -83,7 +83,11 @@ std::unique_ptr<Source> OpenSource(const std::string& location, const SourceOpti
   } else if (!IsStillPicture(location)) {
     return OpenVideo(VideoKind::kFile, location, options);
   }
-  return std::make_unique<PictureSource>(std::move(pictures), options.folder_fps);
+  return OpenPictures(std::move(pictures), options.folder_fps);
+}
+
+std::unique_ptr<Source> OpenPictures(std::vector<fs::path> pictures, double fps) {
+  return std::make_unique<PictureSource>(std::move(pictures), fps);
 }
 
 }  // namespace beltwatch

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <atomic>
+#include <filesystem>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "beltwatch/core/error.h"
 #include "beltwatch/media/source.h"
@@ -32,5 +34,8 @@ class LoginRejected : public Error {
 // Throws Error if there is nothing there to read. A camera that fails later gives one Error and
 // then its end; reconnecting is for the caller.
 std::unique_ptr<Source> OpenSource(const std::string& location, const SourceOptions& options = {});
+
+// One or more pictures as the frames of a source, in the order given.
+std::unique_ptr<Source> OpenPictures(std::vector<std::filesystem::path> pictures, double fps);
 
 }  // namespace beltwatch

@@ -14,7 +14,6 @@
 namespace beltwatch {
 namespace {
 
-constexpr std::string_view kFormatVersion = "1";
 constexpr const char* kFormatKey = "beltwatch.format";
 constexpr const char* kDescriptionKey = "beltwatch.detector";
 constexpr const char* kChecksumKey = "beltwatch.crc32";
@@ -59,15 +58,7 @@ void CheckModel(const DetectorModel& model) {
   } catch (const std::invalid_argument& error) {
     throw Error("{}", error.what());
   }
-  const InputShape& input = model.input;
-  const auto fits = [&](int side) {
-    return side >= input.multiple && side <= kMaxInputSide && side % input.multiple == 0;
-  };
-  if (input.multiple < 1 || input.multiple % model.graph.MaxStride() != 0 || !fits(input.width) ||
-      !fits(input.height)) {
-    throw Error("the input is {}x{}; its sides must be multiples of {}, up to {}", input.width,
-                input.height, model.graph.MaxStride(), kMaxInputSide);
-  }
+  CheckInputShape(model.input, model.graph);
   if (model.classes.empty()) throw Error("the model has no classes");
 }
 
@@ -91,9 +82,8 @@ DetectorModel DecodeModel(std::string_view bytes) {
   if (!file.ParseFromString(bytes)) throw Error("damaged or truncated, or not an ONNX model");
   const std::string* version = FindMetadata(file, kFormatKey);
   if (version == nullptr) throw Error("not a beltwatch model; train or import one");
-  if (*version != kFormatVersion) {
-    throw Error("has model format {:?}, and this release reads format {}", *version,
-                kFormatVersion);
+  if (*version != std::to_string(kModelFormat)) {
+    throw Error("has model format {:?}, and this release reads format {}", *version, kModelFormat);
   }
   const std::string_view body = bytes.substr(0, bytes.size() - ChecksumTrailer("").size());
   if (!bytes.ends_with(ChecksumTrailer(body))) throw Error("damaged: the checksum does not match");
@@ -108,13 +98,24 @@ DetectorModel DecodeModel(std::string_view bytes) {
 
 }  // namespace
 
+void CheckInputShape(const InputShape& input, const Graph& graph) {
+  const auto fits = [&](int side) {
+    return side >= input.multiple && side <= kMaxInputSide && side % input.multiple == 0;
+  };
+  if (input.multiple < 1 || input.multiple % graph.MaxStride() != 0 || !fits(input.width) ||
+      !fits(input.height)) {
+    throw Error("the input is {}x{}; its sides must be multiples of {}, up to {}", input.width,
+                input.height, graph.MaxStride(), kMaxInputSide);
+  }
+}
+
 std::string EncodeModel(const DetectorModel& model) {
   CheckModel(model);
   onnx::ModelProto file;
   if (!file.ParseFromString(ExportOnnx(model.graph, model.int8_ranges))) {
     throw Error("the network is too large for an ONNX file");
   }
-  AddMetadata(file, kFormatKey, std::string(kFormatVersion));
+  AddMetadata(file, kFormatKey, std::to_string(kModelFormat));
   AddMetadata(file, kDescriptionKey, Describe(model));
   OnnxWriter writer(file.mutable_graph());
   for (size_t i = 0; i < model.graph.layers.size(); ++i) {

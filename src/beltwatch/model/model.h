@@ -10,6 +10,8 @@
 
 namespace beltwatch {
 
+constexpr int kModelFormat = 1;
+
 // The values that a tensor's 256 levels must span. It always holds 0.
 struct ValueRange {
   float least = 0;
@@ -33,6 +35,9 @@ struct DetectorModel {
 
   const char* precision() const { return int8_ranges.empty() ? "float" : "int8"; }
 };
+
+// Throws Error unless the network can take pictures of that shape.
+void CheckInputShape(const InputShape& input, const Graph& graph);
 
 // The bytes of a standard ONNX file that also carries the model's description and a checksum.
 // Throws Error if the model is incomplete.

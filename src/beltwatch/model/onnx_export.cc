@@ -175,7 +175,7 @@ class Exporter {
             : std::pair(out_.Constant(name + "_kernel", weights.kernel, shape),
                         out_.Constant(name + "_bias", weights.bias));
     auto attributes = Window(layer);
-    attributes.push_back({"group", std::int64_t{layer.groups}});
+    attributes.emplace_back("group", std::int64_t{layer.groups});
     return out_.Node("Conv", {input.name, kernel, bias}, name, attributes);
   }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
@@ -8,30 +7,50 @@
 #include "beltwatch/core/camera_settings.h"
 #include "beltwatch/core/frame.h"
 #include "beltwatch/detect/detector.h"
+#include "beltwatch/track/tracker.h"
 
 namespace beltwatch {
 
 struct PipelineOptions {
-  std::optional<float> min_score;
-  bool track = true;
-  int threads = 1;
+  std::optional<float> min_score;  // The detector's own threshold otherwise.
+  bool track = true;               // Off for unrelated pictures.
+  int threads = 1;                 // For frames given together.
 };
 
 struct FrameResult {
-  std::vector<Detection> detections;
+  std::vector<Detection> detections;  // In the frame's pixels, best first.
+  TrackUpdate tracks;
 };
 
+// The one frame path: belt view, detect, track. It is synchronous and does no I/O.
+// One thread at a time may use it; many pipelines may share a detector, which must outlive them.
 class Pipeline {
  public:
-  Pipeline(const Detector& detector, CameraSettings camera, const PipelineOptions& options = {})
-      : detector_(detector), camera_(std::move(camera)), options_(options) {}
+  Pipeline(const Detector& detector, const CameraSettings& camera,
+           const PipelineOptions& options = {});
 
   FrameResult Process(const Frame& frame);
 
+  // The same results as frame by frame, sooner: the frames are searched side by side, and only
+  // tracked in turn.
+  std::vector<FrameResult> Process(std::span<const Frame> frames);
+
+  // The events whose objects are still in view, at the end of the input.
+  std::vector<Event> Finish() { return tracker_.Finish(); }
+
  private:
+  struct Look {
+    std::vector<Detection> detections;
+    Thumbnail thumbnail;
+  };
+
+  Look LookAt(const Frame& frame) const;
+
   const Detector& detector_;
-  CameraSettings camera_;
+  std::optional<BeltCorners> corners_;
   PipelineOptions options_;
+  float threshold_;
+  Tracker tracker_;
 };
 
 }  // namespace beltwatch

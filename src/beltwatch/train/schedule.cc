@@ -20,10 +20,13 @@ double Schedule::Progress(std::int64_t pictures, Seconds elapsed, size_t samples
 }
 
 BatchShape Schedule::ShapeAt(double progress, const InputShape& input) const {
-  if (progress < 1 - settling_share) return {batch_size, {window, window}, augment};
   const cv::Size whole = input.Fit({1, 1});
+  const int side = std::max(window / input.multiple, 2) * input.multiple;
+  if (progress < 1 - settling_share) {
+    return {batch_size, {std::min(side, whole.width), std::min(side, whole.height)}, augment};
+  }
   const int count =
-      std::clamp(batch_size * window * window / whole.area(), std::min(batch_size, 4), batch_size);
+      std::clamp(batch_size * side * side / whole.area(), std::min(batch_size, 4), batch_size);
   return {count, whole, {.jitter = augment.jitter * kSettlingJitter, .mosaic = 0}};
 }
 

@@ -17,7 +17,8 @@ struct Schedule {
 
   int batch_size = 16;
   int window = 320;  // Training sees square pieces of the view, most of them around an object.
-  float learning_rate = 0.003F;
+  float learning_rate = 0.008F;
+  static constexpr float kFineTuningRate = 0.002F;
   float drop_block = 0;
   AugmentOptions augment;
 

@@ -9,15 +9,28 @@
 namespace beltwatch {
 
 struct StartOptions {
-  std::string network = "slim";
+  // "slim", "yolov4", "yolov4-tiny" or a Darknet .cfg. Left empty it is slim, or whatever fits
+  // `from`.
+  std::string network;
+  // These reshape slim and yolov4.
   std::optional<float> width;
   std::optional<float> depth;
   std::optional<Activation> activation;
-  std::optional<cv::Size> input;
+
+  std::optional<cv::Size> input;  // A budget of pixels, spent in each picture's own proportions.
+
+  // Otherwise anchors are fitted, unless `from` already knows one of the classes.
   std::optional<bool> fit_anchors;
+
+  // A beltwatch model, or Darknet weights of a whole network or of its backbone.
   std::filesystem::path from;
 };
 
+// The model that training starts from, with the set's classes. Layers may lack weights.
 DetectorModel StartingModel(const TrainingSet& set, const StartOptions& options);
+
+// Rebuilds the heads for another class list. They keep what they know of boxes, of objectness and
+// of each class whose name stays.
+void ChangeClasses(DetectorModel& model, const std::vector<std::string>& classes);
 
 }  // namespace beltwatch

@@ -43,7 +43,7 @@ class TrainingLoop {
 
   RunState state_;
   std::vector<Losses> unrecorded_;
-  Chore validating_{0.03};
+  Chore validating_{0.05};
   Chore saving_{0.02};
   std::int64_t timed_pictures_ = 0;
   Seconds timed_{0};

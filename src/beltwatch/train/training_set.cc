@@ -4,7 +4,6 @@
 
 #include "beltwatch/core/class_names.h"
 #include "beltwatch/core/error.h"
-#include "beltwatch/dataset/split.h"
 
 namespace beltwatch {
 namespace {
@@ -24,13 +23,13 @@ void TrainingSet::Add(Dataset dataset, int repeats) {
   }
 }
 
-bool CompleteSplits(Dataset& dataset) {
+std::optional<SplitOptions> PrepareSplits(Dataset& dataset) {
   if (!Has(dataset, Split::kTrain) && Has(dataset, Split::kNone) && Has(dataset, Split::kVal)) {
     for (Sample& sample : dataset.samples) {
       if (sample.split == Split::kNone) sample.split = Split::kTrain;
     }
   }
-  if (Has(dataset, Split::kTrain) && Has(dataset, Split::kVal)) return false;
+  if (Has(dataset, Split::kTrain) && Has(dataset, Split::kVal)) return std::nullopt;
 
   // The seed is fixed, so that runs with different --seed are scored on the same pictures.
   SplitOptions options;
@@ -41,8 +40,7 @@ bool CompleteSplits(Dataset& dataset) {
   if (dataset.samples.size() < 2) {
     throw Error("training needs at least two pictures that are not in a val or test split");
   }
-  AssignSplits(dataset, options);
-  return true;
+  return options;
 }
 
 }  // namespace beltwatch

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "beltwatch/dataset/dataset.h"
+#include "beltwatch/dataset/split.h"
 
 namespace beltwatch {
 
@@ -14,9 +14,9 @@ struct TrainingSet {
   void Add(Dataset dataset, int repeats = 1);
 };
 
-// Gives a dataset the splits that training needs, and returns whether any were lacking. One with
-// none is split 60/20/20; otherwise a fifth of its training pictures are set aside. Throws Error
-// if that leaves nothing to train on or nothing to score.
-bool CompleteSplits(Dataset& dataset);
+// Makes a dataset ready for training, or says how it must be split first. One with no splits is
+// split 60/20/20, and one with no val gives a fifth of its training pictures. Throws Error if that
+// would leave nothing to train on or nothing to score.
+std::optional<SplitOptions> PrepareSplits(Dataset& dataset);
 
 }  // namespace beltwatch

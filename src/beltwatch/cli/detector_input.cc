@@ -1,0 +1,29 @@
+#include "beltwatch/cli/detector_input.h"
+
+#include "beltwatch/core/files.h"
+#include "beltwatch/detect/yolo_detector.h"
+
+namespace beltwatch {
+
+void DetectorArguments::AddTo(CLI::App& command) {
+  command.add_option("--model", model, "A model file")->default_str("shipped");
+  command.add_option("--camera", camera, "A camera file, with the belt's corners and width");
+  command.add_option("--min-score", min_score, "The least score that counts")
+      ->check(Between(0, 1))
+      ->default_str("the model's");
+}
+
+std::unique_ptr<Detector> DetectorArguments::LoadDetector() const {
+  return std::make_unique<YoloDetector>(ReadModel(model));
+}
+
+std::optional<CameraSettings> DetectorArguments::LoadCamera() const {
+  return camera ? std::optional(ReadCameraFile(*camera)) : std::nullopt;
+}
+
+void DetectorArguments::RefuseAsOutput(const std::filesystem::path& output) const {
+  RefuseOverwrite(model, output);
+  if (camera) RefuseOverwrite(*camera, output);
+}
+
+}  // namespace beltwatch

@@ -1,0 +1,136 @@
+#include <nlohmann/json.hpp>
+
+#include "beltwatch/cli/detector_input.h"
+#include "beltwatch/cli/footage.h"
+#include "beltwatch/cli/output.h"
+#include "beltwatch/core/files.h"
+#include "beltwatch/core/parallel.h"
+#include "beltwatch/imaging/colour.h"
+#include "beltwatch/imaging/draw.h"
+#include "beltwatch/media/video_writer.h"
+
+namespace beltwatch {
+namespace {
+
+struct WatchArguments {
+  std::string source;
+  DetectorArguments detector;
+  double fps = SourceOptions().folder_fps;
+  std::optional<std::filesystem::path> annotate;
+  bool json = false;
+};
+
+Json EventJson(const Event& event, const std::string& class_name) {
+  return {{"id", event.id},
+          {"class", class_name},
+          {"first_frame", event.first_frame},
+          {"last_frame", event.last_frame},
+          {"confirmed_frame", event.confirmed_frame},
+          {"best_frame", event.best_frame},
+          {"score", Rounded(event.score, 4)},
+          {"box", BoxJson(event.box)},
+          {"time_s", Rounded(event.time.count(), 3)},
+          {"size_mm", NumberOrNull(event.size_mm, 0)}};
+}
+
+std::string EventText(const Event& event, const std::string& class_name) {
+  return fmt::format("#{:<4} {:>8.2f} s  {:<6}{}  score {:.2f}  frames {} to {}", event.id,
+                     event.time.count(), class_name,
+                     event.size_mm ? fmt::format(" {:>5.0f} mm", *event.size_mm) : "", event.score,
+                     event.first_frame, event.last_frame);
+}
+
+// The annotated video: each event's box and number, and what the belt is doing.
+class Annotator {
+ public:
+  Annotator(const std::filesystem::path& path, double fps, const CameraSettings& camera,
+            const std::vector<std::string>& classes)
+      : writer_(path, fps), camera_(camera), classes_(classes) {}
+
+  void Add(const Frame& frame, const TrackUpdate& tracks) {
+    cv::Mat rgb = ToRgb(frame);
+    if (camera_.belt_corners) DrawBeltOutline(rgb, *camera_.belt_corners);
+    for (const auto& [event, box] : tracks.boxes) {
+      const std::string size = event.size_mm ? fmt::format(" {:.0f} mm", *event.size_mm) : "";
+      DrawBox(rgb, box, event.class_id,
+              fmt::format("#{} {}{}", event.id, classes_[event.class_id], size));
+    }
+    events_ += tracks.confirmed.size();
+    constexpr std::array kStates = {"travel unknown", "standing", "running"};
+    DrawStatus(rgb, fmt::format("frame {}   belt {}   events {}", frame.sequence,
+                                kStates[static_cast<size_t>(tracks.motion.state)], events_));
+    writer_.Write(rgb, frame.time);
+  }
+
+  void Finish() { writer_.Finish(); }
+
+ private:
+  VideoWriter writer_;
+  const CameraSettings& camera_;
+  const std::vector<std::string>& classes_;
+  size_t events_ = 0;
+};
+
+void Watch(const WatchArguments& arguments) {
+  const std::optional<CameraSettings> given = arguments.detector.LoadCamera();
+  const std::string location = arguments.source.empty() && given ? given->source : arguments.source;
+  if (location.empty()) throw CLI::RequiredError("SOURCE, or a camera file with a source,");
+  const std::unique_ptr<Detector> detector = arguments.detector.LoadDetector();
+  const std::vector<std::string>& classes = detector->classes();
+  Footage footage = OpenFootage(location, arguments.fps);
+  const CameraSettings camera = given.value_or(footage.camera);
+  const bool live = footage.source->live();
+
+  std::optional<Annotator> annotator;
+  if (arguments.annotate) {
+    RefuseOverwrite(location, *arguments.annotate);
+    arguments.detector.RefuseAsOutput(*arguments.annotate);
+    annotator.emplace(*arguments.annotate, footage.source->fps(), camera, classes);
+  }
+
+  size_t events = 0;
+  const auto print = [&](const std::vector<Event>& finished) {
+    for (const Event& event : finished) {
+      const std::string& name = classes[event.class_id];
+      arguments.json ? PrintJson(EventJson(event, name)) : PrintLine(EventText(event, name));
+    }
+    events += finished.size();
+  };
+  Pipeline pipeline(*detector, camera,
+                    {.min_score = arguments.detector.min_score, .threads = AvailableCores()});
+  Progress progress;
+  const FootageSummary summary = Analyse(
+      std::move(footage.source), pipeline,
+      [&](const std::string& /*origin*/, const Frame& frame, const FrameResult& result) {
+        for (const Event& event : result.tracks.confirmed) {
+          if (live)
+            PrintNote(fmt::format("#{} {} is on the belt", event.id, classes[event.class_id]));
+        }
+        print(result.tracks.finished);
+        if (annotator) annotator->Add(frame, result.tracks);
+        progress.Show(fmt::format("{:.0f} s watched", frame.time.count()));
+      });
+  print(pipeline.Finish());
+  if (annotator && summary.analysed > 0) annotator->Finish();
+  PrintNote(fmt::format("{} frames analysed, {} dropped, in {:.1f} s ({:.0f} frames/s); {} event{}",
+                        summary.analysed, summary.dropped, summary.elapsed.count(), summary.fps(),
+                        events, events == 1 ? "" : "s"));
+}
+
+}  // namespace
+
+void AddWatchCommand(CLI::App& app) {
+  const auto arguments = std::make_shared<WatchArguments>();
+  CLI::App* command = AddCommand(app, "watch", "Follow a belt and report each object once",
+                                 "beltwatch watch belt.mp4 --camera belt.toml --annotate seen.mp4",
+                                 arguments->json);
+  command->add_option("SOURCE", arguments->source,
+                      "A video, a folder of frames, an rtsp:// URL, /dev/videoN or sim:");
+  arguments->detector.AddTo(*command);
+  command->add_option("--fps", arguments->fps, "The frame rate of a folder")
+      ->check(Between(0.01, 1000));
+  command->add_option("--annotate", arguments->annotate, "Write a video with the events drawn in");
+  command->callback([arguments] { Watch(*arguments); });
+}
+
+}  // namespace beltwatch

@@ -1,0 +1,3 @@
+beltwatch_layer(track
+  PUBLIC beltwatch_imaging
+  TEST test_support beltwatch_simulate)

@@ -1,0 +1,215 @@
+#include "beltwatch/track/track.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace beltwatch {
+namespace {
+
+// A sighting at the threshold adds 0.4 to the evidence and a sure one adds 1.
+constexpr float kEvidenceOffset = 0.6F;
+constexpr float kMissPenalty = 0.3F;
+constexpr float kEvidenceNeeded = 1.8F;
+constexpr float kSparseEvidenceNeeded = 1.0F;
+constexpr float kMaxEvidence = 3;
+constexpr Seconds kSparseInterval{0.12};
+
+constexpr Seconds kTentativeLife{0.7};  // Unseen.
+constexpr Seconds kBlindLife{3};        // Unseen, with no measure of the belt.
+constexpr Seconds kMaxExtrapolation{0.5};
+constexpr size_t kMaxSizeReadings = 256;
+
+float Length(cv::Point2f vector) { return std::hypot(vector.x, vector.y); }
+float Diagonal(const Box& box) { return std::hypot(box.width(), box.height()); }
+
+cv::Point2f Direction(cv::Point2f vector) {
+  return Length(vector) > 1e-3F ? vector / Length(vector) : cv::Point2f(0, 1);
+}
+
+float Extent(const Box& box, cv::Point2f direction) {
+  return std::hypot(box.width() * direction.x, box.height() * direction.y);
+}
+
+// Which sides of a box the picture's edges have cut.
+struct Cuts {
+  bool left, top, right, bottom;
+
+  Cuts(const Box& box, const Box& bounds) {
+    const float margin = 0.008F * Diagonal(bounds);
+    left = box.x1 < bounds.x1 + margin;
+    top = box.y1 < bounds.y1 + margin;
+    right = box.x2 > bounds.x2 - margin;
+    bottom = box.y2 > bounds.y2 - margin;
+  }
+  bool any() const { return left || top || right || bottom; }
+};
+
+// How far a box has slipped along one axis, from how far its two sides have. A cut side says
+// nothing.
+float Slip(float low, bool low_cut, float high, bool high_cut) {
+  if (low_cut && high_cut) return 0;
+  if (low_cut || high_cut) return low_cut ? high : low;
+  return (low + high) / 2;
+}
+
+}  // namespace
+
+Track::Track(const Observation& first, const Box& bounds, float threshold)
+    : bounds_(bounds),
+      threshold_(threshold),
+      origin_(first.detection.box),
+      origin_carried_(origin_) {
+  event_.first_frame = first.frame;
+  Remember(first);
+}
+
+void Track::Advance(const BeltMovement& motion) {
+  belt_ = motion.state;
+  if (Diagonal(carried_) < 10 * Diagonal(bounds_)) carried_ = motion.Carry(carried_);
+  if (!rides_ && Diagonal(origin_carried_) < 10 * Diagonal(bounds_))
+    origin_carried_ = motion.Carry(origin_carried_);
+}
+
+float Track::Distance(const Box& found, const Box& expected, cv::Point2f moved) const {
+  const Cuts was(last_.detection.box, bounds_);
+  const Cuts is(found, bounds_);
+  const cv::Point2f slip(Slip(found.x1 - expected.x1, was.left || is.left, found.x2 - expected.x2,
+                              was.right || is.right),
+                         Slip(found.y1 - expected.y1, was.top || is.top, found.y2 - expected.y2,
+                              was.bottom || is.bottom));
+
+  // A tall stone outruns the belt's plane and a bare trough lags it, so doubt grows with travel.
+  const cv::Point2f along = Direction(moved);
+  const cv::Point2f across(-along.y, along.x);
+  const auto tolerance = [&](cv::Point2f way, float share_of_travel) {
+    return 0.3F * (Extent(found, way) + Extent(expected, way)) + 0.015F * Diagonal(bounds_) +
+           share_of_travel * Length(moved);
+  };
+  const float resized = was.any() || is.any() ? 0 : std::log(Diagonal(found) / Diagonal(expected));
+  return std::hypot(slip.dot(along) / tolerance(along, 0.4F),
+                    slip.dot(across) / tolerance(across, 0.15F), resized / 1.2F);
+}
+
+float Track::Mismatch(const Observation& sighting) const {
+  const Box& found = sighting.detection.box;
+  const Box& last = last_.detection.box;
+  float mismatch = Distance(found, carried_, carried_.center() - last.center());
+
+  // The other explanations come second to the belt's. It may have stayed where it was,
+  const auto or_else = [&](float distance) { mismatch = std::min(mismatch, 0.4F + distance); };
+  if (!rides_) or_else(1.5F * (1 - Iou(found, last)));
+  // or kept its own pace,
+  const Seconds unseen = sighting.time - last_.time;
+  if (sightings_ > 1 && unseen < kMaxExtrapolation) {
+    const cv::Point2f moved = pixels_per_s_ * unseen.count();
+    or_else(Distance(found, Box::Around(last.center() + moved, last.size()), moved));
+  }
+  // or, with no pace yet and a belt too bare to measure, gone anywhere near.
+  if (sightings_ == 1 && belt_ != BeltState::kMoving && unseen < kMaxExtrapolation &&
+      sighting.detection.class_id == last_.detection.class_id) {
+    or_else(Length(found.center() - last.center()) / Diagonal(bounds_) +
+            0.3F * std::abs(std::log(Diagonal(found) / Diagonal(last))));
+  }
+  return mismatch + (votes_.contains(sighting.detection.class_id) ? 0 : 0.25F);
+}
+
+void Track::CheckRiding(const Box& box) {
+  const cv::Point2f due = origin_carried_.center() - origin_.center();
+  const cv::Point2f along = Direction(due);
+  const float went = (box.center() - origin_.center()).dot(along);
+  const float size = std::min(Extent(origin_, along), 0.2F * Diagonal(bounds_));
+  // A box that is still entering the picture moves at half the belt's pace.
+  if (went >= std::max(0.3F * Length(due), (stuck_ ? 0.5F : 0.12F) * size) &&
+      Length(due) > 0.12F * size) {
+    rides_ = true;
+    stuck_ = false;
+  } else if (Length(due) > size) {
+    stuck_ = true;
+    origin_ = origin_carried_ = box;
+  }
+}
+
+void Track::See(const Observation& sighting) {
+  const Box& box = sighting.detection.box;
+  const Seconds interval = sighting.time - last_.time;
+  const cv::Point2f moved = box.center() - last_.detection.box.center();
+  pixels_per_s_ = moved / std::max(interval.count(), 1e-3);
+  const auto frames = static_cast<double>(std::max<std::int64_t>(sighting.frame - last_.frame, 1));
+  sparse_ =
+      interval / frames >= kSparseInterval || Length(moved) / frames > 0.12F * Diagonal(bounds_);
+  if (!rides_) CheckRiding(box);
+  Remember(sighting);
+}
+
+void Track::Remember(const Observation& sighting) {
+  const auto& [class_id, score, box] = sighting.detection;
+  ++sightings_;
+  evidence_ =
+      std::min(evidence_ + std::min(score / threshold_ - kEvidenceOffset, 1.0F), kMaxEvidence);
+  last_ = sighting;
+  carried_ = box;
+
+  // A part of an object is easier to mistake than the whole.
+  const bool whole = !Cuts(box, bounds_).any();
+  votes_[class_id] += whole ? score : score / 2;
+  if (whole && !std::exchange(sizes_whole_, true)) sizes_.clear();
+  if (sighting.size && whole == sizes_whole_ && sizes_.size() < kMaxSizeReadings) {
+    sizes_.push_back(*sighting.size);
+  }
+
+  event_.last_frame = sighting.frame;
+  if (score > event_.score) {
+    event_.best_frame = sighting.frame;
+    event_.time = sighting.time;
+    event_.score = score;
+    event_.box = box;
+  }
+}
+
+void Track::Miss() { evidence_ = std::max(evidence_ - kMissPenalty, 0.0F); }
+
+bool Track::Convincing() const {
+  const bool seen_enough = sparse_ ? evidence_ >= kSparseEvidenceNeeded
+                                   : evidence_ >= kEvidenceNeeded && sightings_ >= 3;
+  // On a belt that is not seen to move, nothing can show that it rides.
+  return seen_enough && (rides_ || (belt_ != BeltState::kMoving && !stuck_));
+}
+
+void Track::Confirm(std::int64_t id) {
+  event_.id = id;
+  event_.confirmed_frame = last_.frame;
+}
+
+bool Track::Gone(Seconds now) const {
+  const Seconds unseen = now - last_.time;
+  if (unseen == Seconds::zero()) return false;
+  if (!confirmed() && !stuck_) return unseen > kTentativeLife;
+  if (!confirmed() || belt_ == BeltState::kUnknown) {
+    if (unseen > kBlindLife) return true;
+    if (!confirmed()) return false;
+  }
+  // Time alone never ends it: a stone may lie unseen through a stop of any length.
+  const Box& last = last_.detection.box;
+  const float doubt = 0.25F * Length(carried_.center() - last.center());
+  const Box reach =
+      Box::Around(carried_.center(), carried_.size() + cv::Size2f(2 * doubt, 2 * doubt));
+  const float growth = Diagonal(carried_) / Diagonal(last);
+  return Intersection(reach, bounds_).area() == 0 || growth < 0.25F || growth > 8;
+}
+
+Event Track::ToEvent(const std::vector<std::string>& classes) const {
+  Event event = event_;
+  event.class_id =
+      std::ranges::max_element(votes_, {}, [](const auto& vote) { return vote.second; })->first;
+  if (sizes_.empty()) return event;
+  std::vector<double> sizes;
+  sizes.reserve(sizes_.size());
+  const bool rod = IsRodLike(classes[event.class_id]);
+  for (const SizeReading& reading : sizes_) sizes.push_back(rod ? reading.rod_mm : reading.lump_mm);
+  std::ranges::sort(sizes);
+  // If it was never seen whole, the largest part is the nearest to the truth.
+  event.size_mm = sizes_whole_ ? sizes[sizes.size() / 2] : sizes.back();
+  return event;
+}
+
+}  // namespace beltwatch

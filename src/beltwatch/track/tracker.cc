@@ -1,0 +1,119 @@
+#include "beltwatch/track/tracker.h"
+
+#include <algorithm>
+#include <tuple>
+
+namespace beltwatch {
+namespace {
+
+constexpr size_t kMaxTracks = 500;
+
+// Whether a box is another reading of the same object: a second class, a part, or a looser fit.
+bool SameThing(const Box& a, const Box& b, bool same_class) {
+  const float shared = Intersection(a, b).area();
+  return Iou(a, b) > 0.5F || (same_class && shared > 0.7F * std::min(a.area(), b.area()));
+}
+
+}  // namespace
+
+Tracker::Tracker(CameraSettings camera, std::vector<std::string> classes, float threshold)
+    : camera_(std::move(camera)),
+      classes_(std::move(classes)),
+      threshold_(std::max(threshold, 1e-3F)) {}
+
+void Tracker::Calibrate(cv::Size picture) {
+  picture_ = picture;
+  std::optional<BeltGeometry> geometry;
+  if (camera_.belt_corners) geometry.emplace(*camera_.belt_corners, picture);
+  meter_ = TravelMeter(geometry);
+  if (camera_.belt_width_mm) {
+    ruler_.emplace(camera_.belt_corners.value_or(kWholeFrame), picture, *camera_.belt_width_mm,
+                   camera_.belt_length_mm);
+  }
+}
+
+std::vector<std::optional<size_t>> Tracker::Pair(const std::vector<Observation>& sightings) const {
+  std::vector<std::tuple<float, size_t, size_t>> candidates;
+  for (size_t t = 0; t < tracks_.size(); ++t) {
+    for (size_t s = 0; s < sightings.size(); ++s) {
+      const float mismatch = tracks_[t].Mismatch(sightings[s]);
+      if (!(mismatch <= 1)) continue;
+      // Events choose first, so that a stray track cannot take their object and report it again.
+      const float cost =
+          mismatch - (tracks_[t].confirmed() ? 0.3F : 0) - 0.5F * sightings[s].detection.score;
+      candidates.emplace_back(cost, t, s);
+    }
+  }
+  std::ranges::sort(candidates);
+  std::vector<std::optional<size_t>> track_of(sightings.size());
+  std::vector<bool> taken(tracks_.size());
+  for (const auto& [cost, t, s] : candidates) {
+    if (taken[t] || track_of[s]) continue;
+    taken[t] = true;
+    track_of[s] = t;
+  }
+  return track_of;
+}
+
+TrackUpdate Tracker::Update(const Frame& frame, const Thumbnail& thumbnail,
+                            std::span<const Detection> detections) {
+  TrackUpdate update;
+  if (frame.size() != picture_) {
+    update.finished = Finish();
+    Calibrate(frame.size());
+  }
+  update.motion = meter_.Measure(thumbnail);
+  for (Track& track : tracks_) track.Advance(update.motion);
+
+  std::vector<Observation> sightings;
+  for (const Detection& detection : detections) {
+    const bool repeat = std::ranges::any_of(sightings, [&](const Observation& better) {
+      return SameThing(better.detection.box, detection.box,
+                       better.detection.class_id == detection.class_id);
+    });
+    if (repeat || detection.score < kWeakShare * threshold_) continue;
+    sightings.push_back({detection, frame.sequence, frame.time});
+    if (ruler_) sightings.back().size = ruler_->Read(detection.box);
+  }
+
+  const std::vector<std::optional<size_t>> track_of = Pair(sightings);
+  for (size_t t = 0; t < tracks_.size(); ++t) {
+    Track& track = tracks_[t];
+    const auto paired = std::ranges::find(track_of, t);
+    if (paired == track_of.end()) {
+      track.Miss();
+      continue;
+    }
+    const Observation& sighting = sightings[paired - track_of.begin()];
+    track.See(sighting);
+    if (!track.confirmed() && track.Convincing()) {
+      track.Confirm(++events_);
+      update.confirmed.push_back(track.ToEvent(classes_));
+    }
+    if (track.confirmed())
+      update.boxes.push_back({track.ToEvent(classes_), sighting.detection.box});
+  }
+
+  std::erase_if(tracks_, [&](const Track& track) {
+    const bool gone = track.Gone(frame.time);
+    if (gone && track.confirmed()) update.finished.push_back(track.ToEvent(classes_));
+    return gone;
+  });
+  for (size_t s = 0; s < sightings.size() && tracks_.size() < kMaxTracks; ++s) {
+    if (!track_of[s] && sightings[s].detection.score >= threshold_) {
+      tracks_.emplace_back(sightings[s], Box::Of(cv::Rect2f(thumbnail.crop)), threshold_);
+    }
+  }
+  return update;
+}
+
+std::vector<Event> Tracker::Finish() {
+  std::vector<Event> events;
+  for (const Track& track : std::exchange(tracks_, {})) {
+    if (track.confirmed()) events.push_back(track.ToEvent(classes_));
+  }
+  std::ranges::sort(events, {}, &Event::id);
+  return events;
+}
+
+}  // namespace beltwatch
