@@ -57,3 +57,38 @@ def shared() -> Path:
     if not (folder / "data").is_dir():
         pytest.skip(f"{folder} is absent")
     return folder
+
+
+def ffmpeg(*arguments: object) -> None:
+    program = os.environ.get("FFMPEG", CHECKOUT / ".pixi/envs/default/bin/ffmpeg")
+    subprocess.run([program, "-v", "error", "-y", *map(str, arguments)], check=True)
+
+
+@dataclass
+class Clip:
+    video: Path
+    camera: Path
+    objects: list[Any]
+
+
+@pytest.fixture(scope="session")
+def clip(tmp_path_factory: pytest.TempPathFactory) -> Clip:
+    """A short simulated belt with its truth."""
+    video = tmp_path_factory.mktemp("clip") / "belt.mp4"
+    command = [PROGRAM, "simulate", video, "--seconds", "6", "--seed", "2", "--json"]
+    lines = subprocess.run(command, capture_output=True, check=True).stdout.splitlines()
+    return Clip(video, video.with_suffix(".camera.toml"), [json.loads(line) for line in lines])
+
+
+@pytest.fixture(scope="session")
+def stills(tmp_path_factory: pytest.TempPathFactory) -> Path:
+    """A small simulated dataset in YOLO format. Tests must not change it."""
+    folder = tmp_path_factory.mktemp("stills") / "set"
+    command = [PROGRAM, "simulate", folder, "--pictures", "40", "--size", "480x270", "--seed", "7"]
+    subprocess.run(command, capture_output=True, check=True)
+    return folder
+
+
+def iou(a: list[float], b: list[float]) -> float:
+    shared = max(min(a[2], b[2]) - max(a[0], b[0]), 0) * max(min(a[3], b[3]) - max(a[1], b[1]), 0)
+    return shared / ((a[2] - a[0]) * (a[3] - a[1]) + (b[2] - b[0]) * (b[3] - b[1]) - shared)

@@ -18,7 +18,6 @@ constexpr const char* kFormatKey = "beltwatch.format";
 constexpr const char* kDescriptionKey = "beltwatch.detector";
 constexpr const char* kChecksumKey = "beltwatch.crc32";
 constexpr size_t kMaxFileBytes = 2'000'000'000;  // Protocol Buffers stop at 2 GiB.
-constexpr int kMaxInputSide = 4096;
 
 constexpr std::array<std::pair<const char*, std::vector<float> ConvWeights::*>, 5> kWeightFields = {
     {{"kernel", &ConvWeights::kernel},
@@ -97,17 +96,6 @@ DetectorModel DecodeModel(std::string_view bytes) {
 }
 
 }  // namespace
-
-void CheckInputShape(const InputShape& input, const Graph& graph) {
-  const auto fits = [&](int side) {
-    return side >= input.multiple && side <= kMaxInputSide && side % input.multiple == 0;
-  };
-  if (input.multiple < 1 || input.multiple % graph.MaxStride() != 0 || !fits(input.width) ||
-      !fits(input.height)) {
-    throw Error("the input is {}x{}; its sides must be multiples of {}, up to {}", input.width,
-                input.height, graph.MaxStride(), kMaxInputSide);
-  }
-}
 
 std::string EncodeModel(const DetectorModel& model) {
   CheckModel(model);

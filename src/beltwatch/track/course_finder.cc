@@ -6,23 +6,20 @@
 namespace beltwatch {
 namespace {
 
-constexpr int kHeadings = 12;
-constexpr double kTaperStep = 0.35;
-constexpr int kTaperSteps = 3;
 constexpr double kMaxTaper = 1.5;
 constexpr double kLeastWidthShare = 0.2;  // Further off than this, the belt is too small to read.
 
-constexpr int kRefinements = 16;
-constexpr int kCallsPerNeighbour = 4;
-constexpr int kPatience = 3;  // Failures in a row before a course that has worked is doubted.
-// A search costs as much as ten frames, so on footage that never matches it is made rarely.
-constexpr int kMaxSearchGap = 100;
-constexpr double kWorthChanging = 1.02;
+constexpr double kGuessesPerSecond = 60;
+constexpr int kRefinements = 60;
+constexpr int kCallsPerRefinement = 4;
+// Among hundreds of guesses some match by chance, though never this well.
+constexpr double kConvincing = 0.28;
+constexpr double kPromising = 0.16;
 
 }  // namespace
 
-CourseFinder::Result CourseFinder::Try(const Course& course, const Thumbnail& before,
-                                       const Thumbnail& after) {
+CourseFinder::Guess CourseFinder::Try(const Course& course, const Thumbnail& before,
+                                      const Thumbnail& after) {
   const cv::Point2d half(after.crop.width / 2.0, after.crop.height / 2.0);
   const cv::Point2d along(std::cos(course.heading), std::sin(course.heading));
   const cv::Point2d across(-along.y, along.x);
@@ -36,50 +33,49 @@ CourseFinder::Result CourseFinder::Try(const Course& course, const Thumbnail& be
            across * (side * width * reach(across));
   };
   const BeltGeometry geometry({corner(-1, -1), corner(-1, 1), corner(1, 1), corner(1, -1)}, {1, 1});
-  return {geometry, MatchStrips(MakeStrip(before, geometry), MakeStrip(after, geometry))};
+  return {course, {geometry, MatchStrips(MakeStrip(before, geometry), MakeStrip(after, geometry))}};
 }
 
-void CourseFinder::Consider(const Course& course, const Thumbnail& before, const Thumbnail& after,
-                            Result& best) {
-  const Result result = Try(course, before, after);
-  if (result.match.state == BeltState::kMoving &&
-      (best.match.state != BeltState::kMoving ||
-       result.match.strength > best.match.strength * kWorthChanging)) {
-    best = result;
-    course_ = course;
-  }
+CourseFinder::Course CourseFinder::AnyCourse() {
+  // Most cameras look along the belt, which then narrows toward the top of the picture.
+  if (random_.Chance(0.5F)) return {CV_PI / 2 + 0.2 * random_.Normal(), random_.Uniform(-1.1F, 0)};
+  return {CV_PI * random_.Uniform(), 0.45 * random_.Normal()};
 }
 
-void CourseFinder::ConsiderAll(const Thumbnail& before, const Thumbnail& after, Result& best) {
-  for (int heading = 0; heading < kHeadings; ++heading) {
-    for (int taper = -kTaperSteps; taper <= kTaperSteps; ++taper) {
-      Consider({CV_PI * heading / kHeadings, taper * kTaperStep}, before, after, best);
-    }
-  }
-  for (int i = 0; i < kRefinements; ++i) Consider(Neighbour(), before, after, best);
-}
-
-CourseFinder::Course CourseFinder::Neighbour() {
-  return {course_.heading + 0.08 * random_.Normal(),
-          std::clamp(course_.taper + 0.12 * random_.Normal(), -kMaxTaper, kMaxTaper)};
+CourseFinder::Course CourseFinder::Near(const Course& course) {
+  const double reach = random_.LogUniform(0.02F, 0.12F);
+  return {course.heading + reach * random_.Normal(), course.taper + 1.5 * reach * random_.Normal()};
 }
 
 CourseFinder::Result CourseFinder::Match(const Thumbnail& before, const Thumbnail& after) {
-  Result best = Try(course_, before, after);
-  if (best.match.state == BeltState::kStill) return best;
-  failures_ = best.match.state == BeltState::kMoving ? 0 : failures_ + 1;
-  if (!searched_ || failures_ >= next_search_) {
-    ConsiderAll(before, after, best);
-    searched_ = true;
-    next_search_ = failures_ + std::clamp(failures_, 1, kMaxSearchGap);
-  } else if (++calls_ % kCallsPerNeighbour == 0) {
-    Consider(Neighbour(), before, after, best);
+  const Seconds waited = after.time - std::exchange(last_time_, after.time);
+  guesses_ = std::min(guesses_ + kGuessesPerSecond * waited.count(), kMaxGuesses);
+  Guess usual = Try(course_.value_or(Course{CV_PI / 2, 0}), before, after);
+  const StripMatch& match = usual.result.match;
+  if (match.changed == 0 || (course_ && match.state == BeltState::kStill)) return usual.result;
+
+  Guess best = usual;
+  const auto strength = [&] { return best.result.match.strength; };
+  const auto consider = [&](Course course) {
+    course.taper = std::clamp(course.taper, -kMaxTaper, kMaxTaper);
+    const Guess guess = Try(course, before, after);
+    if (guess.result.match.strength > strength()) best = guess;
+  };
+  const bool lost = !course_ || match.state != BeltState::kMoving;
+  for (; lost && guesses_ >= 1 && strength() < kConvincing; --guesses_) {
+    consider(strength() > kPromising && random_.Chance(0.25F) ? Near(best.course) : AnyCourse());
   }
-  if (best.match.state == BeltState::kMoving) {
-    failures_ = 0;
-    next_search_ = kPatience;
+  if (strength() >= kConvincing && best.result.match.state == BeltState::kMoving) {
+    const int refinements =
+        lost ? kRefinements : static_cast<int>(++calls_ % kCallsPerRefinement == 0);
+    // A small shift half matches many courses, so a far better one may still be out there.
+    for (int i = 0; i < refinements; ++i)
+      consider(random_.Chance(0.5F) ? Near(best.course) : AnyCourse());
+    course_ = best.course;
+    return best.result;
   }
-  return best;
+  if (!course_ && match.state == BeltState::kMoving) usual.result.match = {BeltState::kUnknown};
+  return usual.result;
 }
 
 }  // namespace beltwatch

@@ -17,7 +17,7 @@ class CourseFinder {
   };
 
   // Call it for successive pairs of frames. It searches widely until it sees the belt move, and
-  // from then on only now and then tries a neighbour of its best guess.
+  // from then on only now and then tries another guess.
   Result Match(const Thumbnail& before, const Thumbnail& after);
 
  private:
@@ -25,19 +25,23 @@ class CourseFinder {
     double heading = 0;  // Radians from the picture's x axis.
     double taper = 0;    // Half the picture's extent that way, over the way to the vanishing point.
   };
+  struct Guess {
+    Course course;
+    Result result;
+  };
 
-  static Result Try(const Course& course, const Thumbnail& before, const Thumbnail& after);
-  void Consider(const Course& course, const Thumbnail& before, const Thumbnail& after,
-                Result& best);
-  void ConsiderAll(const Thumbnail& before, const Thumbnail& after, Result& best);
-  Course Neighbour();
+  static Guess Try(const Course& course, const Thumbnail& before, const Thumbnail& after);
+  Course AnyCourse();
+  Course Near(const Course& course);
 
-  Course course_{CV_PI / 2, 0};
+  std::optional<Course> course_;  // Once one has shown the belt moving.
   Random random_{0};
-  int calls_ = 0;
-  int failures_ = 0;     // In a row.
-  int next_search_ = 1;  // At this many failures.
-  bool searched_ = false;
+  std::int64_t calls_ = 0;
+
+  // Guesses are earned by the second, so footage that never matches costs little.
+  static constexpr double kMaxGuesses = 300;
+  double guesses_ = kMaxGuesses;
+  Seconds last_time_{0};
 };
 
 }  // namespace beltwatch

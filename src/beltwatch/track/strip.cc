@@ -12,6 +12,7 @@ constexpr int kStripColumns = 40;
 constexpr int kMaxShift = kStripRows * 2 / 3;
 
 constexpr float kMinChangedShare = 0.02F;  // Of the strip. With less, the belt is standing.
+constexpr double kMinLikeness = 0.35;      // Of a standing belt to itself, through the noise.
 constexpr double kMinStrength = 0.12;
 constexpr double kMinSignificance = 4.5;  // In standard deviations of the other shifts' scores.
 
@@ -96,7 +97,8 @@ cv::Mat MakeStrip(const Thumbnail& thumbnail, const BeltGeometry& geometry) {
 
 StripMatch MatchStrips(const cv::Mat& before, const cv::Mat& after) {
   const cv::Mat weights = ChangeWeights(before, after);
-  if (cv::mean(weights)[0] < kMinChangedShare) return {BeltState::kStill};
+  const double changed = cv::mean(weights)[0];
+  if (changed < kMinChangedShare) return {BeltState::kStill};
   const std::vector<double> scores = ShiftScores(before.mul(weights), after.mul(weights));
 
   std::vector<double> sizes(scores.begin() + 1, scores.end() - 1);
@@ -106,13 +108,15 @@ StripMatch MatchStrips(const cv::Mat& before, const cv::Mat& after) {
   std::ranges::nth_element(sizes, sizes.begin() + kMaxShift / 2);
   const double chance_spread = 1.48 * sizes[kMaxShift / 2];
   if (std::abs(peak) < std::max(kMinStrength, kMinSignificance * chance_spread)) {
-    return {.state = BeltState::kUnknown, .strength = std::abs(peak)};
+    const bool alike = before.dot(after) > kMinLikeness * cv::norm(before) * cv::norm(after);
+    return {alike ? BeltState::kStill : BeltState::kUnknown, 0, std::abs(peak), changed};
   }
   const double curvature = 2 * peak - scores[shift - 1] - scores[shift + 1];
   const double fraction =
       std::clamp((scores[shift + 1] - scores[shift - 1]) / (2 * curvature + 1e-12), -0.5, 0.5);
   return {BeltState::kMoving,
-          std::copysign(static_cast<double>(shift) + fraction, peak) / kStripRows, std::abs(peak)};
+          std::copysign(static_cast<double>(shift) + fraction, peak) / kStripRows, std::abs(peak),
+          changed};
 }
 
 }  // namespace beltwatch

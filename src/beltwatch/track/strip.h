@@ -34,6 +34,7 @@ struct StripMatch {
   BeltState state = BeltState::kUnknown;
   double travel = 0;    // In belt lengths, from the near corners toward the far.
   double strength = 0;  // How well that travel explains the change; 1 at the very most.
+  double changed = 0;   // The share of the strip that differs at all.
 };
 
 // Finds travel of up to two thirds of the strip, either way.

@@ -1,0 +1,174 @@
+#include "beltwatch/track/tracker.h"
+
+#include "beltwatch/imaging/belt_view.h"
+#include "beltwatch/simulate/simulator.h"
+#include "support/support.h"
+
+namespace beltwatch {
+namespace {
+
+// The tracker on a simulated belt, with a detector made from the truth.
+struct Rig {
+  SimulatorOptions belt = {.size = {480, 270}, .fps = 15, .seconds = 5};
+  bool corners = true;
+  float missed_share = 0;
+  std::function<bool(const Frame&)> skip_frame = [](const Frame&) { return false; };
+  std::function<void(const Frame&, std::vector<Detection>&)> tamper = [](const auto&, auto&) {};
+
+  // Filled in by Run.
+  std::vector<SimulatedObject> truth;
+  std::vector<Event> confirmed;
+  double travel_m = 0;
+  double true_travel_m = 0;
+
+  std::vector<Event> Run() {
+    Simulator simulator(belt);
+    const CameraSettings camera = corners ? simulator.camera() : CameraSettings();
+    Tracker tracker(camera, {"stone", "iron", "wood"}, 0.4F);
+    Random random(belt.seed);
+    std::vector<Event> events;
+    while (const std::optional<Frame> frame = simulator.Next()) {
+      if (skip_frame(*frame)) continue;
+      std::vector<Detection> found;
+      for (const Sighting& seen : simulator.sightings()) {
+        if (seen.label.crowd || random.Chance(missed_share)) continue;
+        const auto shaken = [&](float side) { return side + random.Uniform(-1.5F, 1.5F); };
+        const Box& box = seen.label.box;
+        found.push_back({seen.label.class_id,
+                         random.Uniform(0.6F, 0.9F),
+                         {shaken(box.x1), shaken(box.y1), shaken(box.x2), shaken(box.y2)}});
+      }
+      tamper(*frame, found);
+      const BeltView view(frame->size(), camera.belt_corners, {});
+      const TrackUpdate update = tracker.Update(
+          *frame, Thumbnail::Of(view.Render(*frame), view.crop(), frame->time), found);
+      travel_m += update.motion.travel.value_or(0) * camera.belt_length_mm.value_or(0) / 1000;
+      confirmed.insert(confirmed.end(), update.confirmed.begin(), update.confirmed.end());
+      events.insert(events.end(), update.finished.begin(), update.finished.end());
+    }
+    for (const Event& event : tracker.Finish()) events.push_back(event);
+    std::ranges::sort(events, {}, &Event::id);
+    truth = simulator.objects();
+    true_travel_m = simulator.TravelAt(simulator.frame_count() - 1);
+    return events;
+  }
+
+  std::vector<Event> ExpectOneEventEach() {
+    std::vector<Event> events = Run();
+    std::vector<int> found_classes;
+    std::vector<int> true_classes;
+    for (const Event& event : events) found_classes.push_back(event.class_id);
+    for (const SimulatedObject& object : truth) true_classes.push_back(object.class_id);
+    EXPECT_FALSE(truth.empty());
+    EXPECT_EQ(found_classes, true_classes);
+    EXPECT_EQ(confirmed.size(), events.size());
+    return events;
+  }
+};
+
+struct Scenario {
+  const char* name;
+  double fps;
+  double speed_m_per_s;
+  CameraPose pose;
+};
+
+class OneEventEach : public testing::TestWithParam<std::tuple<Scenario, bool>> {};
+
+TEST_P(OneEventEach, WhicheverWayTheBeltRuns) {
+  const auto& [scenario, corners] = GetParam();
+  Rig rig{.corners = corners, .missed_share = scenario.fps > 10 ? 0.25F : 0};
+  rig.belt.fps = scenario.fps;
+  rig.belt.speed_m_per_s = scenario.speed_m_per_s;
+  rig.belt.seconds = 10 / std::abs(scenario.speed_m_per_s);
+  rig.belt.spacing_m = 2;
+  rig.belt.pose = scenario.pose;
+  rig.ExpectOneEventEach();
+  if (corners) {
+    EXPECT_NEAR(rig.travel_m / rig.true_travel_m, 1, 0.12);
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    Tracker, OneEventEach,
+    testing::Combine(testing::Values(Scenario{"Away", 30, 4, {}}, Scenario{"Toward", 15, -3, {}},
+                                     Scenario{"FiveFps", 5, 4, {}},
+                                     Scenario{"Across", 12, 2.5, {90, 80}},
+                                     Scenario{"Slanting", 8, -3, {35, 55, 10}}),
+                     testing::Bool()),
+    [](const auto& test) {
+      return std::string(std::get<0>(test.param).name) +
+             (std::get<1>(test.param) ? "" : "NoCorners");
+    });
+
+TEST(Tracker, AStoneUnseenThroughAStopIsStillOneEvent) {
+  for (const bool corners : {true, false}) {
+    Rig rig{.corners = corners};
+    rig.belt.fps = 10;
+    rig.belt.seconds = 9;
+    rig.belt.stops = {{1.7, 5}};
+    rig.belt.objects = {{{.time_s = 1.6}}};
+    rig.tamper = [](const Frame& frame, auto& found) {
+      if (frame.time > Seconds(1.5) && frame.time < Seconds(7)) found.clear();
+    };
+    EXPECT_GT(rig.ExpectOneEventEach().at(0).last_frame, 70);
+  }
+}
+
+TEST(Tracker, AnObjectOnAStoppedBeltAtStartUpIsOneEventAtOnce) {
+  Rig rig;
+  rig.belt.stops = {{0, 2}};
+  rig.belt.objects = {{{.class_id = kIron, .time_s = 0, .size_mm = 800}}};
+  EXPECT_LE(rig.ExpectOneEventEach().at(0).confirmed_frame, 3);
+}
+
+TEST(Tracker, TwoBoltsInARowAreTwoEventsThroughDroppedFrames) {
+  Rig rig{.skip_frame = [](const Frame& frame) { return frame.sequence % 7 > 3; }};
+  rig.belt.seconds = 4;
+  rig.belt.objects = {{{0, kIron, 1.5, 700, 0, 80}, {0, kIron, 1.8, 700, 0, 80}}};
+  rig.ExpectOneEventEach();
+}
+
+TEST(Tracker, MeasuresASlowBelt) {
+  Rig rig;
+  rig.belt = {.size = {480, 270}, .fps = 30, .seconds = 2, .speed_m_per_s = 0.3};
+  rig.Run();
+  EXPECT_NEAR(rig.travel_m / rig.true_travel_m, 1, 0.15);
+}
+
+TEST(Tracker, WhatDoesNotRideTheBeltIsNoEvent) {
+  for (const bool corners : {true, false}) {
+    Rig rig{.corners = corners};
+    rig.belt.stops = {{3, 2}};
+    rig.belt.objects.emplace();
+    rig.tamper = [](const Frame& frame, auto& found) {
+      found.push_back({kIron, 0.9F, {200, 100, 260, 150}});  // A web on the lens.
+      if (frame.sequence == 9) found.push_back({kStone, 0.99F, {220, 180, 280, 240}});  // A flash.
+    };
+    EXPECT_TRUE(rig.Run().empty());
+  }
+}
+
+TEST(Tracker, TwoClassesOnOneObjectAreOneEvent) {
+  Rig rig;
+  rig.tamper = [](const Frame& frame, std::vector<Detection>& found) {
+    if (found.empty()) return;
+    found.push_back({(found[0].class_id + 1) % 3, 0.5F, found[0].box});
+    if (frame.sequence % 4 == 0) found.erase(found.begin());
+  };
+  rig.ExpectOneEventEach();
+}
+
+TEST(Tracker, GivesSizesOnlyWithABeltWidth) {
+  Rig rig;
+  rig.belt.objects = {{{0, kStone, 1, 400}, {0, kIron, 2.5, 900}, {0, kWood, 4, 700}}};
+  const std::vector<Event> events = rig.ExpectOneEventEach();
+  for (size_t i = 0; i < events.size(); ++i) {
+    EXPECT_NEAR(events[i].size_mm.value_or(0) / rig.truth.at(i).size_mm, 1, 0.2) << i;
+  }
+  rig.corners = false;
+  EXPECT_FALSE(rig.Run().at(0).size_mm);
+}
+
+}  // namespace
+}  // namespace beltwatch
