@@ -27,6 +27,7 @@ RUNS = {
     "CutMix": {"--cutmix": "0.5"},
     "Mosaic": {"--mosaic": "0.5"},
     "DropBlock": {"--drop-block": "0.1"},
+    "fitted anchors and Mosaic": {"--anchors": "fitted", "--mosaic": "0.5"},
 }
 
 

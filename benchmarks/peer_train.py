@@ -1,4 +1,4 @@
-"""The peer: Ultralytics YOLO11n with its CPU defaults. Usage: peer_train.py DATA_YAML SIZE FOLDER"""
+"""The peer: Ultralytics YOLO11n with its CPU defaults. Usage: peer_train.py YAML SIZE FOLDER"""
 
 import json
 import os

@@ -156,7 +156,8 @@ def test_never_turns_an_object_into_background(
     assert (result["images"], result["backgrounds"]) == (1, 0)
     problem = result["problems"][0]
     assert (problem["file"], problem["line"], problem["repaired"]) == (f"in/{name}", line, False)
-    assert words in problem["message"] and "left out" in problem["message"]
+    assert words in problem["message"]
+    assert "left out" in problem["message"]
     assert boxes_of(beltwatch, tmp_path, "in", status=1) == [("", "stone", BOX)]
 
 
@@ -223,7 +224,8 @@ def test_finds_damaged_pictures_and_leaks(beltwatch: Run, tmp_path: Path) -> Non
     make(tmp_path / "in", LAYOUTS["ultralytics"] | files)
     result = check(beltwatch, "in", status=1)
     messages = {Path(p["file"]).name: p["message"] for p in result["problems"] if not p["repaired"]}
-    assert result["images"] == 3 and messages.keys() == {"cut.jpg", "empty.png", "copy.png"}
+    assert result["images"] == 3
+    assert messages.keys() == {"cut.jpg", "empty.png", "copy.png"}
     assert "near-duplicate of in/images/train/1.jpg" in messages["copy.png"]
 
 
@@ -276,7 +278,9 @@ def test_report_is_one_file_and_keeps_names_as_text(beltwatch: Run, tmp_path: Pa
     make(tmp_path / "in", {"<u>.jpg": PICTURE, "<u>.xml": voc("&lt;u&gt;石", [-9, 1, 30, 30])})
     beltwatch("dataset", "check", "in", "--report", "check.html")
     page = (tmp_path / "check.html").read_text()
-    assert "<u>" not in page and "石" in page and "clipped" in page
+    assert "<u>" not in page
+    assert "石" in page
+    assert "clipped" in page
     (link,) = re.findall(r'(?:href|src)="([^"]*)"', page)
     jpeg = base64.b64decode(link.removeprefix("data:image/jpeg;base64,"), validate=True)
     shown = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)

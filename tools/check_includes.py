@@ -1,4 +1,4 @@
-"""Checks that a folder includes only folders before it, and each big library only where it belongs."""
+"""Checks that a folder includes only folders before it, and a big library only in its home."""
 
 import re
 import sys

@@ -5,6 +5,7 @@
 #include "beltwatch/cli/output.h"
 #include "beltwatch/core/files.h"
 #include "beltwatch/core/parallel.h"
+#include "beltwatch/dataset/dataset.h"
 #include "beltwatch/imaging/colour.h"
 #include "beltwatch/imaging/draw.h"
 #include "beltwatch/media/video_writer.h"
@@ -99,6 +100,7 @@ void Watch(const WatchArguments& arguments) {
   Pipeline pipeline(*detector, camera,
                     {.min_score = arguments.detector.min_score, .threads = AvailableCores()});
   Progress progress;
+  double belt_lengths = 0;
   const FootageSummary summary = Analyse(
       std::move(footage.source), pipeline,
       [&](const std::string& /*origin*/, const Frame& frame, const FrameResult& result) {
@@ -107,14 +109,20 @@ void Watch(const WatchArguments& arguments) {
             PrintNote(fmt::format("#{} {} is on the belt", event.id, classes[event.class_id]));
         }
         print(result.tracks.finished);
+        belt_lengths += result.tracks.motion.travel.value_or(0);
         if (annotator) annotator->Add(frame, result.tracks);
         progress.Show(fmt::format("{:.0f} s watched", frame.time.count()));
       });
   print(pipeline.Finish());
   if (annotator && summary.analysed > 0) annotator->Finish();
-  PrintNote(fmt::format("{} frames analysed, {} dropped, in {:.1f} s ({:.0f} frames/s); {} event{}",
+  const std::string travel =
+      camera.belt_corners && camera.belt_length_mm
+          ? fmt::format(" in {:.1f} m of belt",
+                        std::abs(belt_lengths) * *camera.belt_length_mm / 1000)
+          : "";
+  PrintNote(fmt::format("{} frames analysed, {} dropped, in {:.1f} s ({:.0f} frames/s); {}{}",
                         summary.analysed, summary.dropped, summary.elapsed.count(), summary.fps(),
-                        events, events == 1 ? "" : "s"));
+                        Counted(events, "event"), travel));
 }
 
 }  // namespace
