@@ -1,7 +1,7 @@
 #include "beltwatch/track/object_size.h"
 
 #include <algorithm>
-#include <array>
+
 #include <cmath>
 
 #include "beltwatch/core/files.h"
@@ -12,14 +12,30 @@ namespace {
 // In picture diagonals: 68 degrees across a 16:9 picture.
 constexpr double kOrdinaryFocalLength = 0.65;
 
+// A lump's longest axis seldom lies along a side of its box, and a long thing's thickness adds to
+// its box's diagonal. These are the typical amounts for simulated objects.
+constexpr double kSideShareOfLump = 0.9;
+constexpr double kRodGirthMm = 50;
+constexpr double kTimberGirthMm = 130;
+
 }  // namespace
 
-bool IsRodLike(const std::string& class_name) {
-  constexpr std::array kWords = {"iron", "steel",  "metal", "bolt", "rod", "anchor", "pipe",
-                                 "wood", "timber", "plank", "锚",   "铁",  "木"};
+Shape ShapeOf(const std::string& class_name) {
   const std::string name = Lowercase(class_name);
-  return std::ranges::any_of(
-      kWords, [&](const char* word) { return name.find(word) != std::string::npos; });
+  const auto has = [&](std::initializer_list<const char*> words) {
+    return std::ranges::any_of(
+        words, [&](const char* word) { return name.find(word) != std::string::npos; });
+  };
+  if (has({"wood", "timber", "plank", "木"})) return Shape::kTimber;
+  if (has({"iron", "steel", "metal", "bolt", "rod", "anchor", "pipe", "锚", "铁"}))
+    return Shape::kRod;
+  return Shape::kLump;
+}
+
+double SizeReading::LongestExtentMm(Shape shape) const {
+  if (shape == Shape::kLump) return side_mm / kSideShareOfLump;
+  return std::max(diagonal_mm - (shape == Shape::kRod ? kRodGirthMm : kTimberGirthMm),
+                  0.7 * diagonal_mm);
 }
 
 BeltRuler::BeltRuler(const BeltCorners& corners, cv::Size picture, double width_mm,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 
@@ -8,14 +9,18 @@
 
 namespace beltwatch {
 
-// Two readings of a box in millimetres. Which is the object's longest extent depends on its shape.
-struct SizeReading {
-  double lump_mm = 0;  // The longer side: a lump looks the same size from every angle.
-  double rod_mm = 0;   // The diagonal along the belt's plane: a long thing lies flat.
-};
+enum class Shape : std::uint8_t { kLump, kRod, kTimber };
 
-// Whether things of this class are long and thin, going by its name.
-bool IsRodLike(const std::string& class_name);
+// Going by the class's name.
+Shape ShapeOf(const std::string& class_name);
+
+// Two readings of a box. Which one tells an object's size depends on its shape.
+struct SizeReading {
+  double side_mm = 0;      // The longer one. A lump looks much the same size from every angle.
+  double diagonal_mm = 0;  // Along the belt's plane, in which a long thing lies.
+
+  double LongestExtentMm(Shape shape) const;
+};
 
 class BeltRuler {
  public:

@@ -44,12 +44,15 @@ struct Cuts {
   bool any() const { return left || top || right || bottom; }
 };
 
-// How far a box has slipped along one axis, from how far its two sides have. A cut side says
-// nothing.
-float Slip(float low, bool low_cut, float high, bool high_cut) {
-  if (low_cut && high_cut) return 0;
-  if (low_cut || high_cut) return low_cut ? high : low;
-  return (low + high) / 2;
+// How far one interval lies beyond another. An end that the picture's edge has cut off may really
+// be anywhere further out, so it is not compared.
+float Slip(cv::Vec2f found, cv::Vec2f expected, bool low_cut, bool high_cut) {
+  const cv::Vec2f slip = found - expected;
+  if (low_cut && high_cut) {
+    return std::max(found[0] - expected[1], 0.0F) + std::min(found[1] - expected[0], 0.0F);
+  }
+  if (low_cut || high_cut) return slip[low_cut ? 1 : 0];
+  return (slip[0] + slip[1]) / 2;
 }
 
 }  // namespace
@@ -73,14 +76,19 @@ void Track::Advance(const BeltMovement& motion) {
 float Track::Distance(const Box& found, const Box& expected, cv::Point2f moved) const {
   const Cuts was(last_.detection.box, bounds_);
   const Cuts is(found, bounds_);
-  const cv::Point2f slip(Slip(found.x1 - expected.x1, was.left || is.left, found.x2 - expected.x2,
+  const cv::Point2f slip(Slip({found.x1, found.x2}, {expected.x1, expected.x2}, was.left || is.left,
                               was.right || is.right),
-                         Slip(found.y1 - expected.y1, was.top || is.top, found.y2 - expected.y2,
+                         Slip({found.y1, found.y2}, {expected.y1, expected.y2}, was.top || is.top,
                               was.bottom || is.bottom));
 
   // A tall stone outruns the belt's plane and a bare trough lags it, so doubt grows with travel.
   const cv::Point2f along = Direction(moved);
   const cv::Point2f across(-along.y, along.x);
+  // However great the doubt, the belt takes nothing backward.
+  const Box& last = last_.detection.box;
+  const float size = Extent(last, along);
+  if (Length(moved) > size / 2 && (found.center() - last.center()).dot(along) < -size / 4)
+    return INFINITY;
   const auto tolerance = [&](cv::Point2f way, float share_of_travel) {
     return 0.3F * (Extent(found, way) + Extent(expected, way)) + 0.015F * Diagonal(bounds_) +
            share_of_travel * Length(moved);
@@ -204,8 +212,8 @@ Event Track::ToEvent(const std::vector<std::string>& classes) const {
   if (sizes_.empty()) return event;
   std::vector<double> sizes;
   sizes.reserve(sizes_.size());
-  const bool rod = IsRodLike(classes[event.class_id]);
-  for (const SizeReading& reading : sizes_) sizes.push_back(rod ? reading.rod_mm : reading.lump_mm);
+  const Shape shape = ShapeOf(classes[event.class_id]);
+  for (const SizeReading& reading : sizes_) sizes.push_back(reading.LongestExtentMm(shape));
   std::ranges::sort(sizes);
   // If it was never seen whole, the largest part is the nearest to the truth.
   event.size_mm = sizes_whole_ ? sizes[sizes.size() / 2] : sizes.back();

@@ -129,6 +129,17 @@ TEST(Tracker, TwoBoltsInARowAreTwoEventsThroughDroppedFrames) {
   rig.ExpectOneEventEach();
 }
 
+TEST(Tracker, AnObjectThatHasLeftDoesNotTakeOverTheNext) {
+  for (const double speed : {3, -3}) {
+    Rig rig;
+    rig.belt.speed_m_per_s = speed;
+    rig.belt.seconds = 4;
+    rig.belt.objects = {
+        {{0, kWood, 0.8, 1100, 0}, {0, kWood, 1.8, 1100, 0}, {0, kWood, 2.8, 1100, 0}}};
+    rig.ExpectOneEventEach();
+  }
+}
+
 TEST(Tracker, MeasuresASlowBelt) {
   Rig rig;
   rig.belt = {.size = {480, 270}, .fps = 30, .seconds = 2, .speed_m_per_s = 0.3};
