@@ -1,5 +1,6 @@
 """`train detector`, `dataset augment` and `dataset anchors`."""
 
+import html
 import shutil
 import subprocess
 import time
@@ -52,7 +53,7 @@ def test_it_splits_learns_quantises_and_reports(beltwatch: Run, tmp_path: Path) 
     page = (tmp_path / "m/a.report.html").read_text()
     for section in ("Training loss", "AP on", "Precision against", "Confusion", "Worst mistakes"):
         assert section in page
-    assert "&lt;b&gt;bar" in page
+    assert "<b>bar" in html.unescape(page)
     assert "<b>bar" not in page
 
 

@@ -62,6 +62,21 @@ RC_GTEST_PROP(Augment, NoObjectIsLeftWithoutABox, (std::uint64_t seed)) {
   RC_ASSERT(cv::countNonZero(unexplained) == 0);
 }
 
+TEST(JitterColour, KeepsGreyNearGreyAndNoiseAlikeInAllChannels) {
+  for (std::uint64_t seed = 0; seed < 200; ++seed) {
+    Random random(seed);
+    cv::Mat rgb(32, 32, CV_8UC3, cv::Scalar::all(100));
+    JitterColour(rgb, 1, random);
+    cv::Scalar mean;
+    cv::Scalar spread;
+    cv::meanStdDev(rgb, mean, spread);
+    for (const int channel : {0, 2}) {
+      ASSERT_NEAR(mean[channel] / mean[1], 1, 0.2) << seed;
+      ASSERT_NEAR(spread[channel], spread[1], 0.7) << seed;
+    }
+  }
+}
+
 TEST(Augment, WithEverythingOffIsTheSamePicture) {
   Random random(1);
   const auto [rgb, labels] = Augment(Lump(), {}, {160, 120}, {0, 0, 0, 0}, random);

@@ -113,7 +113,9 @@ void JitterColour(cv::Mat& rgb, float strength, Random& random) {
   }
   if (dark || random.Chance(0.1F * strength)) {
     cv::Mat noise(rgb.size(), CV_8SC3);
-    cv::RNG(random.Next()).fill(noise, cv::RNG::NORMAL, 0, random.Uniform(0.5F, dark ? 3 : 6));
+    // Given a plain number here, OpenCV 5.0 leaves the other channels' spread uninitialised.
+    const cv::Scalar spread = cv::Scalar::all(random.Uniform(0.5F, dark ? 3 : 6));
+    cv::RNG(random.Next()).fill(noise, cv::RNG::NORMAL, cv::Scalar::all(0), spread);
     cv::add(rgb, noise, rgb, cv::noArray(), CV_8U);
   }
 }

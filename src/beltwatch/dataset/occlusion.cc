@@ -37,7 +37,7 @@ void RandomErase(cv::Mat& rgb, Random& random) {
   const cv::Point corner{random.Below(std::max(rgb.cols - size.width, 0) + 1),
                          random.Below(std::max(rgb.rows - size.height, 0) + 1)};
   cv::Mat part = Part(rgb, {corner, size});
-  cv::RNG(random.Next()).fill(part, cv::RNG::UNIFORM, 0, 256);
+  cv::RNG(random.Next()).fill(part, cv::RNG::UNIFORM, cv::Scalar::all(0), cv::Scalar::all(256));
 }
 
 void Cutout(cv::Mat& rgb, Random& random) {

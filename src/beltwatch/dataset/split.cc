@@ -21,7 +21,7 @@ constexpr int kDeals = 16;
 
 // Roboflow names each copy of NAME.jpg "NAME_jpg.rf.HASH.jpg".
 std::string OriginalStem(const Sample& sample) {
-  const std::string stem = sample.picture.stem();
+  std::string stem = sample.picture.stem();
   const size_t mark = stem.rfind(".rf.");
   if (mark == std::string::npos) return stem;
   const size_t extension = stem.rfind('_', mark);

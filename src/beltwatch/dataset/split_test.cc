@@ -106,6 +106,7 @@ TEST(Split, FollowsSharesAndSeed) {
     AssignSplits(dataset, {{3, 1, 0}, seed});
     EXPECT_THAT(Counts(dataset), ElementsAre(30, 10, 0));
     std::vector<Split> result;
+    result.reserve(dataset.samples.size());
     for (const Sample& sample : dataset.samples) result.push_back(sample.split);
     return result;
   };

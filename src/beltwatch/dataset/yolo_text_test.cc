@@ -11,11 +11,9 @@ using testing::HasSubstr;
 
 TEST(YoloText, ReadsARowHoweverItIsSpelt) {
   for (const char* text :
-       {"2 0.5 0.25 0.5 0.25",
-        "\xEF\xBB\xBF"
-        "2 .5 .25 .5 .25\r\n\r\n",
-        "2.0\t5e-1\t+0.25\t0.5\t0.25\r", "2 0,5 0,25 0,5 0,25", "2,0.5,0.25,0.5,0.25",
-        "2, 0.5, 0.25, 0.5, 0.25", "2;0,5;0,25;0,5;0,25", "# by hand\n2 0.5 0.25 0.5 0.25 # rod",
+       {"2 0.5 0.25 0.5 0.25", "\uFEFF2 .5 .25 .5 .25\r\n\r\n", "2.0\t5e-1\t+0.25\t0.5\t0.25\r",
+        "2 0,5 0,25 0,5 0,25", "2,0.5,0.25,0.5,0.25", "2, 0.5, 0.25, 0.5, 0.25",
+        "2;0,5;0,25;0,5;0,25", "# by hand\n2 0.5 0.25 0.5 0.25 # rod",
         "2 0.25 0.125 0.75 0.2 0.5 0.375", "2 0.5 0.25 0.5 0.25 0.93"}) {
     const YoloText parsed = ParseYoloText(text);
     ASSERT_EQ(parsed.rows.size(), 1) << text << ": " << parsed.cause;

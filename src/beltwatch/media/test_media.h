@@ -14,6 +14,7 @@ namespace beltwatch {
 inline void Ffmpeg(const ScratchFolder& folder, const std::string& arguments) {
   const std::string command =
       fmt::format("cd '{}' && ffmpeg -nostdin -y -v error {}", folder.path().string(), arguments);
+  // NOLINTNEXTLINE(bugprone-command-processor): the arguments are the tests' own.
   ASSERT_EQ(std::system(command.c_str()), 0) << command;
 }
 

@@ -17,8 +17,8 @@ std::string ReadError(std::string_view bytes) {
 }
 
 const std::string& GoodBytes() {
-  static const std::string bytes = EncodeModel(RandomModel());
-  return bytes;
+  static const std::string kBytes = EncodeModel(RandomModel());
+  return kBytes;
 }
 
 TEST(ModelFile, KeepsEverything) {

@@ -10,7 +10,7 @@ namespace {
 // Further than this outside the view, no part of any object or of its shadow is in it.
 constexpr double kOutOfSightM = 1.6;
 
-const SimulatorOptions& Checked(const SimulatorOptions& options) {
+SimulatorOptions Checked(SimulatorOptions options) {
   CheckSimulatorOptions(options);
   return options;
 }

@@ -12,8 +12,11 @@ constexpr double kLeastWidthShare = 0.2;  // Further off than this, the belt is 
 constexpr double kGuessesPerSecond = 60;
 constexpr int kRefinements = 60;
 constexpr int kCallsPerRefinement = 4;
-// Among hundreds of guesses some match by chance, though never this well.
+constexpr int kPatience = 5;  // Failures in a row before a course that has worked is doubted.
+
+// Among hundreds of guesses some match by chance: seldom this well, and never twice running.
 constexpr double kConvincing = 0.28;
+constexpr double kCertain = 0.45;
 constexpr double kPromising = 0.16;
 
 }  // namespace
@@ -52,7 +55,7 @@ CourseFinder::Result CourseFinder::Match(const Thumbnail& before, const Thumbnai
   guesses_ = std::min(guesses_ + kGuessesPerSecond * waited.count(), kMaxGuesses);
   Guess usual = Try(course_.value_or(Course{CV_PI / 2, 0}), before, after);
   const StripMatch& match = usual.result.match;
-  if (match.changed == 0 || (course_ && match.state == BeltState::kStill)) return usual.result;
+  if (match.changed == 0 || (proven_ && match.state == BeltState::kStill)) return usual.result;
 
   Guess best = usual;
   const auto strength = [&] { return best.result.match.strength; };
@@ -62,6 +65,9 @@ CourseFinder::Result CourseFinder::Match(const Thumbnail& before, const Thumbnai
     if (guess.result.match.strength > strength()) best = guess;
   };
   const bool lost = !course_ || match.state != BeltState::kMoving;
+  failures_ = lost ? failures_ + 1 : 0;
+  proven_ = proven_ || !lost;
+  if (proven_ && lost && failures_ < kPatience) return usual.result;
   for (; lost && guesses_ >= 1 && strength() < kConvincing; --guesses_) {
     consider(strength() > kPromising && random_.Chance(0.25F) ? Near(best.course) : AnyCourse());
   }
@@ -72,6 +78,8 @@ CourseFinder::Result CourseFinder::Match(const Thumbnail& before, const Thumbnai
     for (int i = 0; i < refinements; ++i)
       consider(random_.Chance(0.5F) ? Near(best.course) : AnyCourse());
     course_ = best.course;
+    proven_ = !lost || strength() >= kCertain;
+    if (!proven_) best.result.match = {BeltState::kUnknown};
     return best.result;
   }
   if (!course_ && match.state == BeltState::kMoving) usual.result.match = {BeltState::kUnknown};

@@ -35,6 +35,8 @@ class CourseFinder {
   Course Near(const Course& course);
 
   std::optional<Course> course_;  // Once one has shown the belt moving.
+  bool proven_ = false;           // And that was no chance.
+  std::int64_t failures_ = 0;     // In a row.
   Random random_{0};
   std::int64_t calls_ = 0;
 

@@ -35,13 +35,23 @@ std::vector<double> RunningEnergy(const cv::Mat& strip) {
   return energy;
 }
 
-// For each shift from 0, how much better the strips agree when the second is that far ahead than
-// when it is that far behind. Whatever is fixed agrees equally both ways and cancels.
-std::vector<double> ShiftScores(const cv::Mat& before, const cv::Mat& after) {
+// How well two strips agree when the second is some rows ahead of the first, and as many behind.
+struct Agreement {
+  double ahead = 0;
+  double behind = 0;
+
+  // Whatever is fixed agrees equally both ways and cancels.
+  double lead() const { return ahead - behind; }
+  // Disagreement one way is no sign of travel the other way.
+  double strength() const { return std::min(std::abs(lead()), std::max(ahead, behind)); }
+};
+
+// For each shift from 0.
+std::vector<Agreement> Agreements(const cv::Mat& before, const cv::Mat& after) {
   const std::vector<double> before_energy = RunningEnergy(before);
   const std::vector<double> after_energy = RunningEnergy(after);
   const double total = std::sqrt(before_energy.back() * after_energy.back());
-  std::vector<double> scores(kMaxShift + 2);
+  std::vector<Agreement> scores(kMaxShift + 2);
   for (int shift = 1; shift <= kMaxShift + 1; ++shift) {
     const int shared = kStripRows - shift;
     const auto agreement = [&](const cv::Mat& behind, const std::vector<double>& behind_energy,
@@ -52,8 +62,8 @@ std::vector<double> ShiftScores(const cv::Mat& before, const cv::Mat& after) {
       return behind.rowRange(0, shared).dot(ahead.rowRange(shift, kStripRows)) /
              std::sqrt(energy * total + 1);
     };
-    scores[shift] = agreement(before, before_energy, after, after_energy) -
-                    agreement(after, after_energy, before, before_energy);
+    scores[shift] = {agreement(before, before_energy, after, after_energy),
+                     agreement(after, after_energy, before, before_energy)};
   }
   return scores;
 }
@@ -99,23 +109,26 @@ StripMatch MatchStrips(const cv::Mat& before, const cv::Mat& after) {
   const cv::Mat weights = ChangeWeights(before, after);
   const double changed = cv::mean(weights)[0];
   if (changed < kMinChangedShare) return {BeltState::kStill};
-  const std::vector<double> scores = ShiftScores(before.mul(weights), after.mul(weights));
+  const std::vector<Agreement> scores = Agreements(before.mul(weights), after.mul(weights));
+  const auto peak =
+      std::ranges::max_element(scores.begin() + 1, scores.end() - 1, {}, &Agreement::strength);
 
-  std::vector<double> sizes(scores.begin() + 1, scores.end() - 1);
-  for (double& size : sizes) size = std::abs(size);
-  const auto shift = std::ranges::max_element(sizes) - sizes.begin() + 1;
-  const double peak = scores[shift];
-  std::ranges::nth_element(sizes, sizes.begin() + kMaxShift / 2);
-  const double chance_spread = 1.48 * sizes[kMaxShift / 2];
-  if (std::abs(peak) < std::max(kMinStrength, kMinSignificance * chance_spread)) {
+  std::vector<double> leads(scores.size());
+  std::ranges::transform(scores, leads.begin(),
+                         [](const Agreement& one) { return std::abs(one.lead()); });
+  std::ranges::nth_element(leads, leads.begin() + kMaxShift / 2);
+  const double chance_spread = 1.48 * leads[kMaxShift / 2];
+  if (peak->strength() < kMinStrength ||
+      std::abs(peak->lead()) < kMinSignificance * chance_spread) {
     const bool alike = before.dot(after) > kMinLikeness * cv::norm(before) * cv::norm(after);
-    return {alike ? BeltState::kStill : BeltState::kUnknown, 0, std::abs(peak), changed};
+    return {alike ? BeltState::kStill : BeltState::kUnknown, 0, peak->strength(), changed};
   }
-  const double curvature = 2 * peak - scores[shift - 1] - scores[shift + 1];
+  // The top of a parabola through the peak and its neighbours.
+  const double curvature = 2 * peak->lead() - peak[-1].lead() - peak[1].lead();
   const double fraction =
-      std::clamp((scores[shift + 1] - scores[shift - 1]) / (2 * curvature + 1e-12), -0.5, 0.5);
-  return {BeltState::kMoving,
-          std::copysign(static_cast<double>(shift) + fraction, peak) / kStripRows, std::abs(peak),
+      std::clamp((peak[1].lead() - peak[-1].lead()) / (2 * curvature + 1e-12), -0.5, 0.5);
+  const double rows = static_cast<double>(peak - scores.begin()) + fraction;
+  return {BeltState::kMoving, std::copysign(rows, peak->lead()) / kStripRows, peak->strength(),
           changed};
 }
 

@@ -109,8 +109,12 @@ float Track::Mismatch(const Observation& sighting) const {
   // or kept its own pace,
   const Seconds unseen = sighting.time - last_.time;
   if (sightings_ > 1 && unseen < kMaxExtrapolation) {
-    const cv::Point2f moved = pixels_per_s_ * unseen.count();
-    or_else(Distance(found, Box::Around(last.center() + moved, last.size()), moved));
+    // A folder does not say where frames are missing, and only measured travel would show it.
+    const int most_steps = belt_ == BeltState::kMoving ? 1 : 4;
+    for (int steps = 1; steps <= most_steps; ++steps) {
+      const cv::Point2f moved = pixels_per_s_ * unseen.count() * steps;
+      or_else(Distance(found, Box::Around(last.center() + moved, last.size()), moved));
+    }
   }
   // or, with no pace yet and a belt too bare to measure, gone anywhere near.
   if (sightings_ == 1 && belt_ != BeltState::kMoving && unseen < kMaxExtrapolation &&

@@ -55,10 +55,10 @@ struct Rig {
 
   std::vector<Event> ExpectOneEventEach() {
     std::vector<Event> events = Run();
-    std::vector<int> found_classes;
-    std::vector<int> true_classes;
-    for (const Event& event : events) found_classes.push_back(event.class_id);
-    for (const SimulatedObject& object : truth) true_classes.push_back(object.class_id);
+    std::vector<int> found_classes(events.size());
+    std::vector<int> true_classes(truth.size());
+    std::ranges::transform(events, found_classes.begin(), &Event::class_id);
+    std::ranges::transform(truth, true_classes.begin(), &SimulatedObject::class_id);
     EXPECT_FALSE(truth.empty());
     EXPECT_EQ(found_classes, true_classes);
     EXPECT_EQ(confirmed.size(), events.size());

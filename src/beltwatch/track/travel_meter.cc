@@ -37,7 +37,8 @@ BeltMovement TravelMeter::Measure(const Thumbnail& now) {
 
   std::optional<CourseFinder::Result> found;
   if (geometry_) found = {*geometry_, MatchStrips(reference_->strip, current.strip)};
-  const bool calibrated = found && found->match.state != BeltState::kUnknown;
+  geometry_proven_ = geometry_proven_ || (found && found->match.state == BeltState::kMoving);
+  const bool calibrated = geometry_proven_ || (found && found->match.state == BeltState::kStill);
   if (!calibrated) found = finder_.Match(reference_->thumbnail, now);
   const auto& [geometry, match] = *found;
   const Seconds age = now.time - reference_->thumbnail.time;

@@ -21,7 +21,7 @@ struct BeltMovement {
 // Measures belt travel from the picture. It needs no frame rate, so missing frames do no harm.
 class TravelMeter {
  public:
-  // Without a geometry, or when the belt does not move as it says, the meter finds its own.
+  // Without a geometry, or until the belt has moved as it says, the meter finds its own.
   explicit TravelMeter(const std::optional<BeltGeometry>& geometry) : geometry_(geometry) {}
 
   BeltMovement Measure(const Thumbnail& now);
@@ -33,6 +33,7 @@ class TravelMeter {
   };
 
   std::optional<BeltGeometry> geometry_;
+  bool geometry_proven_ = false;  // The belt has been seen to move as it says.
   CourseFinder finder_;
 
   // A slow belt moves less than a row a frame, so travel is measured from an earlier frame, and

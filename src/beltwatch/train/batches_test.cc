@@ -20,7 +20,6 @@ std::vector<Sample> WriteSamples(const ScratchFolder& folder) {
 }
 
 TEST(BatchMaker, APictureDependsOnItsPositionAloneAndTheCacheKeepsToItsLimit) {
-  cv::setNumThreads(0);  // As the program does. How OpenCV shares out a warp changes its rounding.
   const ScratchFolder folder;
   const std::vector<Sample> samples = WriteSamples(folder);
   ViewCache roomy({64, 64}, 100 * kViewBytes);
