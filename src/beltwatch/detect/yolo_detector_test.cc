@@ -39,6 +39,18 @@ TEST(SuppressOverlaps, SparesANeighbourThatPlainNmsWouldDrop) {
   EXPECT_EQ(kept[2].class_id, 1);
 }
 
+TEST(YoloDetector, AFileOfFormat1StillFindsWhatItDid) {
+  const DetectorModel model = ReadModel(BELTWATCH_CHECKOUT "/tests/data/format-1.onnx");
+  EXPECT_EQ(model.classes, (std::vector<std::string>{"stone", "铁"}));
+  EXPECT_STREQ(model.precision(), "int8");
+  cv::Mat rgb(64, 96, CV_8UC3, cv::Scalar(30, 60, 90));
+  rgb(cv::Rect(20, 10, 30, 30)).setTo(255);
+  const Detection best = YoloDetector(model).Detect(rgb, model.score_threshold).at(0);
+  EXPECT_EQ(best.class_id, 1);
+  EXPECT_NEAR(best.score, 0.4417, 0.002);
+  EXPECT_GT(Iou(best.box, {0, 16.28F, 45.25F, 27.85F}), 0.97);
+}
+
 TEST(YoloDetector, GivesABoundedSortedListInsideAnyView) {
   const YoloDetector detector(RandomModel());
   for (const cv::Size size : {cv::Size(128, 96), cv::Size(32, 320)}) {
