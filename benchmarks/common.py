@@ -26,7 +26,7 @@ class Usage:
     peak_mb: float
 
     def last_json(self) -> Any:
-        return json.loads(self.out.splitlines()[-1])
+        return json.loads([line for line in self.out.splitlines() if line.startswith("{")][-1])
 
 
 def measure(*command: object) -> Usage:

@@ -168,7 +168,7 @@ def test_fitted_anchors_beat_the_stock_ones(beltwatch: Run, stills: Path, tmp_pa
 def test_the_presets_learn_a_few_pictures_by_heart(
     beltwatch: Run, shared: Path, tmp_path: Path, network: str
 ) -> None:
-    """Both splits are the same four training pictures: this tests learning, not generalising."""
+    """Both splits are the same five training pictures: this tests learning, not generalising."""
     stones = shared / "data/belt-stones"
     for picture in sorted((stones / "images/train").iterdir())[100::500]:
         for split in ("train", "val"):
