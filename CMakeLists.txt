@@ -12,6 +12,11 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib)
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 
+if(CMAKE_LINKER_TYPE STREQUAL "MOLD")
+  # Otherwise mold returns while a child still holds the program open, and it cannot yet be run.
+  add_link_options(-Wl,--no-fork)
+endif()
+
 include(cmake/Layers.cmake)
 include(cmake/Dependencies.cmake)
 

@@ -168,7 +168,7 @@ def test_fitted_anchors_beat_the_stock_ones(beltwatch: Run, stills: Path, tmp_pa
 def test_the_presets_learn_a_few_pictures_by_heart(
     beltwatch: Run, shared: Path, tmp_path: Path, network: str
 ) -> None:
-    """Both splits are the same five training pictures: this tests learning, not generalising."""
+    """Both splits are the same four training pictures: this tests learning, not generalising."""
     stones = shared / "data/belt-stones"
     for picture in sorted((stones / "images/train").iterdir())[100::500]:
         for split in ("train", "val"):
@@ -179,7 +179,7 @@ def test_the_presets_learn_a_few_pictures_by_heart(
                 (tmp_path / "few" / kind / split).mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(source, tmp_path / "few" / kind / split / f"{split}{source.name}")
     plain = ["--jitter", 0, "--mosaic", 0, "--cutmix", 0, "--gridmask", 0, "--drop-block", 0]
-    schedule = ["--input", "160x160", "--batch", 4, "--epochs", 120, "--learning-rate", 0.002]
+    schedule = ["--input", "160x160", "--batch", 4, "--epochs", 100, "--learning-rate", 0.004]
     done = beltwatch(
         "train",
         "detector",

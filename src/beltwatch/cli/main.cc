@@ -9,6 +9,17 @@ namespace {
 constexpr int kFailed = 1;
 constexpr int kWrongUsage = 2;
 
+// CLI11 says only that a subcommand is required, whether it is absent or misspelt.
+std::string UsageMessage(const CLI::App& app, const CLI::ParseError& error) {
+  if (const auto chosen = app.get_subcommands(); !chosen.empty())
+    return UsageMessage(*chosen[0], error);
+  std::string names;
+  for (const CLI::App* command : app.get_subcommands({})) {
+    names += (names.empty() ? "" : ", ") + command->get_name();
+  }
+  return names.empty() ? error.what() : app.get_name() + " takes one of these commands: " + names;
+}
+
 int Run(int argc, char** argv) {
   // Work is shared out a frame at a time, and OpenCV's own threads would only fight that.
   cv::setNumThreads(0);
@@ -32,7 +43,7 @@ int Run(int argc, char** argv) {
   } catch (const CLI::Success& request) {
     return app.exit(request);
   } catch (const CLI::ParseError& error) {
-    ReportFailure(std::string(error.what()) + " (see --help)");
+    ReportFailure(UsageMessage(app, error) + " (see --help)");
     return kWrongUsage;
   }
   return AnyFailure() ? kFailed : 0;

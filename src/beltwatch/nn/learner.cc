@@ -20,6 +20,8 @@ namespace {
 constexpr double kAverageShare = 0.05;
 constexpr double kMaxAverageSteps = 1000;
 
+constexpr double kBatchNormMomentum = 0.03;
+
 at::Device FindDevice(const std::string& name) {
   if (name != "cuda") return at::kCPU;
   if (!at::hasCUDA()) {
@@ -51,8 +53,12 @@ class TorchLearner : public Learner {
 
   Losses Step(const Batch& batch, const StepOptions& options) override {
     if (options.drop_block > 0) at::manual_seed(options.seed);
-    const auto outputs = network_.Forward(
-        Pictures(batch), {.training = true, .type = type_, .drop_block = options.drop_block});
+    // Statistics that reach further back than the average does would not fit its weights.
+    const double batch_weight = std::max(1 / AverageSpan(), kBatchNormMomentum);
+    const auto outputs = network_.Forward(Pictures(batch), {.training = true,
+                                                            .type = type_,
+                                                            .drop_block = options.drop_block,
+                                                            .batch_weight = batch_weight});
     const LossTerms terms = YoloLoss(network_.graph(), outputs, batch);
     const Losses losses = {terms.box.item<float>(), terms.objectness.item<float>(),
                            terms.classes.item<float>()};
@@ -110,11 +116,13 @@ class TorchLearner : public Learner {
         .to(device_);
   }
 
+  double AverageSpan() const {
+    return std::clamp(static_cast<double>(steps_) * kAverageShare, 1.0, kMaxAverageSteps);
+  }
+
   void UpdateAverage() {
     const at::NoGradGuard no_grad;
-    const double span =
-        std::clamp(static_cast<double>(steps_) * kAverageShare, 1.0, kMaxAverageSteps);
-    at::_foreach_lerp_(average_.State(), network_.State(), 1 / span);
+    at::_foreach_lerp_(average_.State(), network_.State(), 1 / AverageSpan());
   }
 
   std::vector<at::Tensor> State() const {

@@ -8,7 +8,6 @@
 namespace beltwatch::nn {
 namespace {
 
-constexpr double kBatchNormMomentum = 0.03;
 constexpr int kDropBlockStride = 16;  // It acts on joined features this coarse or coarser.
 
 // A head starts by calling everything background, or the thousands of empty cells would swamp the
@@ -170,7 +169,7 @@ at::Tensor Network::Convolve(int index, at::Tensor x, const ForwardOptions& opti
                  layer.stride, pad, 1, layer.groups);
   if (!layer.batch_norm) return x;
   return at::batch_norm(x, conv.scale, conv.bias, conv.mean, conv.variance, options.training,
-                        kBatchNormMomentum, kBatchNormEpsilon, /*cudnn_enabled=*/true);
+                        options.batch_weight, kBatchNormEpsilon, /*cudnn_enabled=*/true);
 }
 
 bool Network::IsHead(int layer) const {

@@ -12,6 +12,7 @@ struct ForwardOptions {
   bool training = false;             // Batch norm uses, and records, the batch's statistics.
   at::ScalarType type = at::kFloat;  // Of everything but the heads, which are always float.
   float drop_block = 0;
+  double batch_weight = 0;  // Of this batch in those statistics.
 };
 
 // A Graph with its weights as tensors.
