@@ -71,7 +71,7 @@ def main() -> None:
     print("| Run | Plain AP50 | Plain AP50-95 | Covered AP50 | Covered AP50-95 |")
     print("|---|---|---|---|---|")
     for name, changes in RUNS.items():
-        # A model that is there is kept, so that the hour's work can be stopped and taken up again.
+        # A model that is there is kept, so that the work can be stopped and taken up again.
         model = WORK / "augmentation" / f"{name}.onnx"
         if not model.exists():
             settings = [part for pair in (BASELINE | changes).items() for part in pair]

@@ -16,7 +16,7 @@ fuzz() {
     -Isrc -isystem "$libraries/include" -isystem "$libraries/include/opencv5" \
     "${@:3}" -o "$folder/fuzzer"
   "$folder/fuzzer" "$folder/corpus" -max_total_time="$seconds" -timeout=5 \
-    -artifact_prefix="$folder/" -verbosity=0 -print_final_stats=1 2>&1 | tail -n 40
+    -artifact_prefix="$folder/" -verbosity=0 -print_final_stats=1 2>&1 | grep -v -e '# Uses' -e '^######'
 }
 
 fuzz yolo_text '0 0.5 0.5 0.2 0.1\r\n1 0.1 0.1 0.9 0.1 0.5 0.8\n' \
