@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <opencv2/imgproc.hpp>
+#include <span>
 #include <vector>
 
 namespace beltwatch {
@@ -16,13 +17,14 @@ constexpr double kMinLikeness = 0.35;      // Of a standing belt to itself, thro
 constexpr double kMinStrength = 0.12;
 constexpr double kMinSignificance = 4.5;  // In standard deviations of the other shifts' scores.
 
+std::span<float> Values(cv::Mat& strip) { return {strip.ptr<float>(), strip.total()}; }
+
 // From 0 where the strips agree, and so show something fixed, to 1 where they plainly differ.
 cv::Mat ChangeWeights(const cv::Mat& before, const cv::Mat& after) {
   cv::Mat weights;
   cv::absdiff(before, after, weights);
   cv::blur(weights, weights, {3, 7});
-  weights.forEach<float>(
-      [](float& change, const int*) { change = std::clamp(change * 8 - 0.6F, 0.0F, 1.0F); });
+  for (float& change : Values(weights)) change = std::clamp(change * 8 - 0.6F, 0.0F, 1.0F);
   return weights;
 }
 
@@ -101,7 +103,7 @@ cv::Mat MakeStrip(const Thumbnail& thumbnail, const BeltGeometry& geometry) {
   // Detail well above the knee counts the same however bright, so that no one glint can outvote
   // the coal. The knee follows the exposure, down to a level of the coarsest compression noise.
   const auto knee = static_cast<float>(std::max(cv::mean(glow)[0] / 25, 1.0));
-  strip.forEach<float>([knee](float& detail, const int*) { detail /= std::abs(detail) + knee; });
+  for (float& detail : Values(strip)) detail /= std::abs(detail) + knee;
   return strip;
 }
 

@@ -6,8 +6,6 @@
 namespace beltwatch {
 namespace {
 
-// A sighting at the threshold adds 0.4 to the evidence and a sure one adds 1.
-constexpr float kEvidenceOffset = 0.6F;
 constexpr float kMissPenalty = 0.3F;
 constexpr float kEvidenceNeeded = 1.8F;
 constexpr float kSparseEvidenceNeeded = 1.0F;
@@ -18,6 +16,13 @@ constexpr Seconds kTentativeLife{0.7};  // Unseen.
 constexpr Seconds kBlindLife{3};        // Unseen, with no measure of the belt.
 constexpr Seconds kMaxExtrapolation{0.5};
 constexpr size_t kMaxSizeReadings = 256;
+
+// A sure sighting is worth 1, one at the threshold little, and a weak one counts against.
+float Evidence(float score, float threshold) {
+  constexpr float kAtThreshold = 0.1F;
+  if (score < threshold) return kAtThreshold + score / threshold - 1;
+  return std::min(kAtThreshold + 1.4F * (score - threshold) / (1.001F - threshold), 1.0F);
+}
 
 float Length(cv::Point2f vector) { return std::hypot(vector.x, vector.y); }
 float Diagonal(const Box& box) { return std::hypot(box.width(), box.height()); }
@@ -156,8 +161,7 @@ void Track::See(const Observation& sighting) {
 void Track::Remember(const Observation& sighting) {
   const auto& [class_id, score, box] = sighting.detection;
   ++sightings_;
-  evidence_ =
-      std::min(evidence_ + std::min(score / threshold_ - kEvidenceOffset, 1.0F), kMaxEvidence);
+  evidence_ = std::clamp(evidence_ + Evidence(score, threshold_), 0.0F, kMaxEvidence);
   last_ = sighting;
   carried_ = box;
 
