@@ -2,6 +2,7 @@
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "beltwatch/imaging/resample_kernel.cc"
+#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -22,6 +23,8 @@ void BlendRowsImpl(const std::uint8_t* first_row, size_t row_stride, const std::
     auto sum = hn::Set(wide, kRowWeightSum / 2);
     for (int tap = 0; tap < taps; ++tap) {
       const std::uint8_t* source = first_row + tap * row_stride + x;
+      // The decoder ran on another core, so fetch the rows of the next call while these are summed.
+      hwy::Prefetch(source + taps * row_stride);
       const auto bytes =
           x + lanes <= count ? hn::LoadU(narrow, source) : hn::LoadN(narrow, source, count - x);
       sum = hn::MulAdd(hn::PromoteTo(wide, bytes), hn::Set(wide, weights[tap]), sum);

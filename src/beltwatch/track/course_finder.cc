@@ -9,7 +9,7 @@ namespace {
 constexpr double kMaxTaper = 1.5;
 constexpr double kLeastWidthShare = 0.2;  // Further off than this, the belt is too small to read.
 
-constexpr double kGuessesPerSecond = 60;
+constexpr double kGuessesPerSecond = 30;
 constexpr int kRefinements = 60;
 constexpr int kCallsPerRefinement = 4;
 constexpr int kPatience = 5;  // Failures in a row before a course that has worked is doubted.
