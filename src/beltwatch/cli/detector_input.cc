@@ -1,7 +1,7 @@
 #include "beltwatch/cli/detector_input.h"
 
 #include "beltwatch/core/files.h"
-#include "beltwatch/detect/yolo_detector.h"
+#include "beltwatch/detect/load_detector.h"
 
 namespace beltwatch {
 
@@ -14,7 +14,7 @@ void DetectorArguments::AddTo(CLI::App& command) {
 }
 
 std::unique_ptr<Detector> DetectorArguments::LoadDetector() const {
-  return std::make_unique<YoloDetector>(ReadModel(model));
+  return beltwatch::LoadDetector(model);
 }
 
 std::optional<CameraSettings> DetectorArguments::LoadCamera() const {

@@ -1,0 +1,11 @@
+#include "beltwatch/detect/load_detector.h"
+
+#include "beltwatch/detect/yolo_detector.h"
+
+namespace beltwatch {
+
+std::unique_ptr<Detector> LoadDetector(const std::filesystem::path& model) {
+  return std::make_unique<YoloDetector>(ReadModel(model));
+}
+
+}  // namespace beltwatch
