@@ -28,7 +28,7 @@ endif()
 # A folder includes only folders before it here; tools/check_includes.py reads this list.
 set(BELTWATCH_LAYERS
     graph core media imaging model engine dataset detect track simulate pipeline evaluate nn train
-    cli)
+    store plant cli)
 foreach(layer IN LISTS BELTWATCH_LAYERS)
   add_subdirectory(src/beltwatch/${layer})
 endforeach()

@@ -6,14 +6,18 @@ find_package(nlohmann_json REQUIRED)
 find_package(OpenCV 5 REQUIRED COMPONENTS core geometry imgproc)
 find_package(Protobuf CONFIG REQUIRED)
 find_package(ONNX REQUIRED)
+find_package(prometheus-cpp REQUIRED)
 find_package(pugixml REQUIRED)
+find_package(SQLiteCpp REQUIRED)
 find_package(Threads REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(yaml-cpp REQUIRED)
 find_package(ZLIB REQUIRED)
 
 find_package(PkgConfig REQUIRED)
+pkg_check_modules(Asio REQUIRED IMPORTED_TARGET asio)
 pkg_check_modules(FFmpeg REQUIRED IMPORTED_TARGET libavcodec libavformat libavutil libswscale)
+pkg_check_modules(Mosquitto REQUIRED IMPORTED_TARGET libmosquitto)
 
 # conda-forge keeps the headers where ONNX Runtime's own CMake package does not look.
 find_path(ONNXRUNTIME_INCLUDE_DIR onnxruntime_cxx_api.h REQUIRED

@@ -17,6 +17,11 @@ LIBRARY_HOMES = {
     "hwy/": "imaging",
     "onnx/": "model",
     "onnxruntime": "engine",
+    "SQLiteCpp/": "store",
+    "sqlite3.h": "store",
+    "asio": "plant",
+    "mosquitto": "plant",
+    "prometheus/": "plant",
     "CLI/": "cli",
 }
 # These build on a machine that has nothing but LibTorch.

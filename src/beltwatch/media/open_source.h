@@ -11,6 +11,8 @@
 
 namespace beltwatch {
 
+class PacketRing;
+
 struct SourceOptions {
   double folder_fps = 25;  // The frame rate of a folder of pictures.
   int decode_threads = 1;  // More decode a video file sooner, for more work in all.
@@ -22,6 +24,9 @@ struct SourceOptions {
 
   // If given, setting it ends any wait for a camera, opening included. It must outlive the source.
   const std::atomic<bool>* stop = nullptr;
+
+  // If given, it gets the coded packets of a video or a camera, for clips.
+  std::shared_ptr<PacketRing> ring;
 };
 
 // A camera refused the login. Do not retry soon: many lock the account after a few attempts.

@@ -1,0 +1,19 @@
+#include "beltwatch/store/records.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "beltwatch/core/error.h"
+
+namespace beltwatch {
+
+Verdict ParseVerdict(std::string_view name) {
+  const auto found = std::ranges::find(kVerdictNames, name);
+  if (found == kVerdictNames.end()) {
+    throw Error("{:?} is not a verdict; use one of {}", name, fmt::join(kVerdictNames, ", "));
+  }
+  return static_cast<Verdict>(found - kVerdictNames.begin());
+}
+
+}  // namespace beltwatch
