@@ -31,14 +31,21 @@ Json EventJson(const Event& event, const std::string& class_name) {
           {"score", Rounded(event.score, 4)},
           {"box", BoxJson(event.box)},
           {"time_s", Rounded(event.time.count(), 3)},
-          {"size_mm", NumberOrNull(event.size_mm, 0)}};
+          {"size_mm", NumberOrNull(event.size_mm, 0)},
+          {"wedged", event.wedged}};
 }
 
 std::string EventText(const Event& event, const std::string& class_name) {
-  return fmt::format("#{:<4} {:>8.2f} s  {:<6}{}  score {:.2f}  frames {} to {}", event.id,
+  return fmt::format("#{:<4} {:>8.2f} s  {:<6}{}  score {:.2f}  frames {} to {}{}", event.id,
                      event.time.count(), class_name,
                      event.size_mm ? fmt::format(" {:>5.0f} mm", *event.size_mm) : "", event.score,
-                     event.first_frame, event.last_frame);
+                     event.first_frame, event.last_frame, event.wedged ? "  wedged" : "");
+}
+
+std::string WedgedText(const Event& event, const std::string& class_name) {
+  return fmt::format("Warning: {}{} is wedged at {} since {:.2f} s, while the belt runs",
+                     event.id != 0 ? fmt::format("#{} ", event.id) : "", class_name,
+                     JsonText(BoxJson(event.box)), event.first_time.count());
 }
 
 // The annotated video: each event's box and number, and what the belt is doing.
@@ -51,15 +58,17 @@ class Annotator {
   void Add(const Frame& frame, const TrackUpdate& tracks) {
     cv::Mat rgb = ToRgb(frame);
     if (camera_.belt_corners) DrawBeltOutline(rgb, *camera_.belt_corners);
-    for (const auto& [event, box] : tracks.boxes) {
-      const std::string size = event.size_mm ? fmt::format(" {:.0f} mm", *event.size_mm) : "";
-      DrawBox(rgb, box, event.class_id,
-              fmt::format("#{} {}{}", event.id, classes_[event.class_id], size));
+    for (const auto& [id, class_id, box, size_mm] : tracks.boxes) {
+      const std::string size = size_mm ? fmt::format(" {:.0f} mm", *size_mm) : "";
+      DrawBox(rgb, box, class_id, fmt::format("#{} {}{}", id, classes_[class_id], size));
+    }
+    for (const TrackedBox& wedged : tracks.still_wedged) {
+      DrawBox(rgb, wedged.box, wedged.class_id, "WEDGED " + classes_[wedged.class_id]);
     }
     events_ += tracks.confirmed.size();
     constexpr std::array kStates = {"travel unknown", "standing", "running"};
     DrawStatus(rgb, fmt::format("frame {}   belt {}   events {}", frame.sequence,
-                                kStates[static_cast<size_t>(tracks.motion.state)], events_));
+                                kStates[static_cast<size_t>(tracks.belt.state)], events_));
     writer_.Write(rgb, frame.time);
   }
 
@@ -100,7 +109,8 @@ void Watch(const WatchArguments& arguments) {
   Pipeline pipeline(*detector, camera,
                     {.min_score = arguments.detector.min_score, .threads = AvailableCores()});
   Progress progress;
-  double belt_lengths = 0;
+  std::optional<double> travel_m;
+  size_t wedged = 0;
   const FootageSummary summary = Analyse(
       std::move(footage.source), pipeline,
       [&](const std::string& /*origin*/, const Frame& frame, const FrameResult& result) {
@@ -109,20 +119,23 @@ void Watch(const WatchArguments& arguments) {
             PrintNote(fmt::format("#{} {} is on the belt", event.id, classes[event.class_id]));
         }
         print(result.tracks.finished);
-        belt_lengths += result.tracks.motion.travel.value_or(0);
+        for (const Event& event : result.tracks.wedged) {
+          PrintNote(WedgedText(event, classes[event.class_id]));
+          ++wedged;
+        }
+        if (const std::optional<double>& step_m = result.tracks.belt.travel_m) {
+          travel_m = travel_m.value_or(0) + *step_m;
+        }
         if (annotator) annotator->Add(frame, result.tracks);
         progress.Show(fmt::format("{:.0f} s watched", frame.time.count()));
       });
   print(pipeline.Finish());
   if (annotator && summary.analysed > 0) annotator->Finish();
-  const std::string travel =
-      camera.belt_corners && camera.belt_length_mm
-          ? fmt::format(" in {:.1f} m of belt",
-                        std::abs(belt_lengths) * *camera.belt_length_mm / 1000)
-          : "";
-  PrintNote(fmt::format("{} frames analysed, {} dropped, in {:.1f} s ({:.0f} frames/s); {}{}",
+  PrintNote(fmt::format("{} frames analysed, {} dropped, in {:.1f} s ({:.0f} frames/s); {}{}{}",
                         summary.analysed, summary.dropped, summary.elapsed.count(), summary.fps(),
-                        Counted(events, "event"), travel));
+                        Counted(events, "event"),
+                        travel_m ? fmt::format(" in {:.1f} m of belt", *travel_m) : "",
+                        wedged > 0 ? "; " + Counted(wedged, "wedged object") : ""));
 }
 
 }  // namespace

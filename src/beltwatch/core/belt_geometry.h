@@ -23,6 +23,7 @@ class BeltGeometry {
   cv::Point2d BeltFromImage(cv::Point2d pixel) const;
   cv::Point2d ImageFromBelt(cv::Point2d belt) const;
   const cv::Matx33d& image_from_belt() const { return image_from_belt_; }
+  const cv::Matx33d& belt_from_image() const { return belt_from_image_; }
 
   // The belt's outline in pixels, grown by `margin` in belt coordinates on every side.
   std::array<cv::Point2d, 4> Outline(cv::Point2d margin) const;

@@ -23,6 +23,13 @@ struct Event {
   Box box;
 
   std::optional<double> size_mm;  // Its longest extent, where the belt's width is known.
+
+  // When it was first seen, became an event and was last seen.
+  Seconds first_time{0};
+  Seconds confirmed_time{0};
+  Seconds last_time{0};
+
+  bool wedged = false;  // It has stayed put while the belt ran.
 };
 
 }  // namespace beltwatch

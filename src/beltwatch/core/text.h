@@ -48,10 +48,11 @@ inline std::vector<TextLine> TextLines(std::string_view text) {
 }
 
 // The finite number that is all of `text`, apart from blanks around it.
-inline std::optional<double> ParseNumber(std::string_view text) {
+template <typename Number = double>
+std::optional<Number> ParseNumber(std::string_view text) {
   text = Trimmed(text);
   if (text.starts_with('+')) text.remove_prefix(1);
-  double value = 0;
+  Number value = 0;
   const char* end = std::to_address(text.end());
   const std::from_chars_result result = std::from_chars(std::to_address(text.begin()), end, value);
   if (result.ec != std::errc() || result.ptr != end || !std::isfinite(value)) return std::nullopt;

@@ -1,10 +1,10 @@
 #include "beltwatch/simulate/options.h"
 
 #include <algorithm>
-#include <charconv>
 #include <ranges>
 
 #include "beltwatch/core/error.h"
+#include "beltwatch/core/text.h"
 
 namespace beltwatch {
 namespace {
@@ -19,14 +19,9 @@ void Require(std::string_view field, double value, double least, double most) {
 
 template <typename Number>
 Number Parse(std::string_view field, std::string_view text) {
-  Number value{};
-  const char* end = std::to_address(text.end());
-  const auto result = std::from_chars(std::to_address(text.begin()), end, value);
-  if (result.ec != std::errc() || result.ptr != end) {
-    throw Error("{} is \"{}\"; it must be a {}number", field, text,
-                std::is_integral_v<Number> ? "whole, unsigned " : "");
-  }
-  return value;
+  if (const std::optional<Number> value = ParseNumber<Number>(text)) return *value;
+  throw Error("{} is \"{}\"; it must be a {}number", field, text,
+              std::is_integral_v<Number> ? "whole, unsigned " : "");
 }
 
 std::pair<std::string_view, std::string_view> Halves(std::string_view text,

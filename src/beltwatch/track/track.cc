@@ -18,10 +18,10 @@ constexpr Seconds kMaxExtrapolation{0.5};
 constexpr size_t kMaxSizeReadings = 256;
 
 // A sure sighting is worth 1, one at the threshold little, and a weak one counts against.
-float Evidence(float score, float threshold) {
+float Evidence(const Observation& sighting) {
   constexpr float kAtThreshold = 0.1F;
-  if (score < threshold) return kAtThreshold + score / threshold - 1;
-  return std::min(kAtThreshold + 1.4F * (score - threshold) / (1.001F - threshold), 1.0F);
+  const float sureness = sighting.Sureness();
+  return std::min(kAtThreshold + (sureness < 0 ? 1 : 1.4F) * sureness, 1.0F);
 }
 
 float Length(cv::Point2f vector) { return std::hypot(vector.x, vector.y); }
@@ -62,12 +62,26 @@ float Slip(cv::Vec2f found, cv::Vec2f expected, bool low_cut, bool high_cut) {
 
 }  // namespace
 
-Track::Track(const Observation& first, const Box& bounds, float threshold)
-    : bounds_(bounds),
-      threshold_(threshold),
-      origin_(first.detection.box),
-      origin_carried_(origin_) {
+float Observation::Sureness() const {
+  return (detection.score - threshold) /
+         (detection.score < threshold ? threshold : 1.001F - threshold);
+}
+
+bool Observation::RecordIn(Event& event) const {
+  event.last_frame = frame;
+  event.last_time = time;
+  if (detection.score <= event.score) return false;
+  event.best_frame = frame;
+  event.time = time;
+  event.score = detection.score;
+  event.box = detection.box;
+  return true;
+}
+
+Track::Track(const Observation& first, const Box& bounds)
+    : bounds_(bounds), origin_(first.detection.box), origin_carried_(origin_) {
   event_.first_frame = first.frame;
+  event_.first_time = first.time;
   Remember(first);
 }
 
@@ -110,7 +124,7 @@ float Track::Mismatch(const Observation& sighting) const {
 
   // The other explanations come second to the belt's. It may have stayed where it was,
   const auto or_else = [&](float distance) { mismatch = std::min(mismatch, 0.4F + distance); };
-  if (!rides_) or_else(1.5F * (1 - Iou(found, last)));
+  if (!rides_ || confirmed()) or_else(1.5F * (1 - Iou(found, last)));
   // or kept its own pace,
   const Seconds unseen = sighting.time - last_.time;
   if (sightings_ > 1 && unseen < kMaxExtrapolation) {
@@ -161,7 +175,7 @@ void Track::See(const Observation& sighting) {
 void Track::Remember(const Observation& sighting) {
   const auto& [class_id, score, box] = sighting.detection;
   ++sightings_;
-  evidence_ = std::clamp(evidence_ + Evidence(score, threshold_), 0.0F, kMaxEvidence);
+  evidence_ = std::clamp(evidence_ + Evidence(sighting), 0.0F, kMaxEvidence);
   last_ = sighting;
   carried_ = box;
 
@@ -172,14 +186,7 @@ void Track::Remember(const Observation& sighting) {
   if (sighting.size && whole == sizes_whole_ && sizes_.size() < kMaxSizeReadings) {
     sizes_.push_back(*sighting.size);
   }
-
-  event_.last_frame = sighting.frame;
-  if (score > event_.score) {
-    event_.best_frame = sighting.frame;
-    event_.time = sighting.time;
-    event_.score = score;
-    event_.box = box;
-  }
+  sighting.RecordIn(event_);
 }
 
 void Track::Miss() { evidence_ = std::max(evidence_ - kMissPenalty, 0.0F); }
@@ -194,6 +201,7 @@ bool Track::Convincing() const {
 void Track::Confirm(std::int64_t id) {
   event_.id = id;
   event_.confirmed_frame = last_.frame;
+  event_.confirmed_time = last_.time;
 }
 
 bool Track::Gone(Seconds now) const {
@@ -213,10 +221,19 @@ bool Track::Gone(Seconds now) const {
   return Intersection(reach, bounds_).area() == 0 || growth < 0.25F || growth > 8;
 }
 
+int Track::ClassId() const {
+  return std::ranges::max_element(votes_, {}, [](const auto& vote) { return vote.second; })->first;
+}
+
+TrackedBox Track::LastBox(const std::vector<std::string>& classes) const {
+  TrackedBox last{event_.id, ClassId(), last_.detection.box};
+  if (last_.size) last.size_mm = last_.size->LongestExtentMm(ShapeOf(classes[last.class_id]));
+  return last;
+}
+
 Event Track::ToEvent(const std::vector<std::string>& classes) const {
   Event event = event_;
-  event.class_id =
-      std::ranges::max_element(votes_, {}, [](const auto& vote) { return vote.second; })->first;
+  event.class_id = ClassId();
   if (sizes_.empty()) return event;
   std::vector<double> sizes;
   sizes.reserve(sizes_.size());

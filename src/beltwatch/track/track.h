@@ -14,14 +14,29 @@ struct Observation {
   Detection detection;
   std::int64_t frame = 0;
   Seconds time{0};
+  float threshold = 1;  // The score that its class is reported from.
   std::optional<SizeReading> size;
+
+  // From -1 at a score of 0, through 0 at the threshold, to 1 at a perfect score.
+  float Sureness() const;
+
+  // Makes this the event's last sighting, and also its best if it is that, which it returns.
+  bool RecordIn(Event& event) const;
+};
+
+// Where an event's object is in one frame.
+struct TrackedBox {
+  std::int64_t id = 0;
+  int class_id = 0;
+  Box box;
+  std::optional<double> size_mm;  // As this frame alone shows it.
 };
 
 // One object being followed, in the frame's pixels.
 class Track {
  public:
-  // `bounds` is what the detector sees, and `threshold` the score that it usually reports from.
-  Track(const Observation& first, const Box& bounds, float threshold);
+  // `bounds` is what the detector sees.
+  Track(const Observation& first, const Box& bounds);
 
   // Each frame: Advance, then See or Miss.
   void Advance(const BeltMovement& motion);
@@ -35,19 +50,23 @@ class Track {
   bool Convincing() const;
   void Confirm(std::int64_t id);
   bool confirmed() const { return event_.id != 0; }
+  std::int64_t id() const { return event_.id; }
+  bool rides() const { return rides_; }
+  void MarkWedged() { event_.wedged = true; }
 
   // Whether there is no point in looking for it any longer.
   bool Gone(Seconds now) const;
 
   Event ToEvent(const std::vector<std::string>& classes) const;
+  TrackedBox LastBox(const std::vector<std::string>& classes) const;
 
  private:
+  int ClassId() const;
   float Distance(const Box& found, const Box& expected, cv::Point2f moved) const;
   void CheckRiding(const Box& box);
   void Remember(const Observation& sighting);
 
   Box bounds_;
-  float threshold_;
   Event event_;
   std::map<int, float> votes_;  // By class.
   std::vector<SizeReading> sizes_;

@@ -16,16 +16,22 @@ bool SameThing(const Box& a, const Box& b, bool same_class) {
 
 }  // namespace
 
-Tracker::Tracker(CameraSettings camera, std::vector<std::string> classes, float threshold)
+Tracker::Tracker(CameraSettings camera, const std::vector<std::string>& classes, float threshold)
+    : Tracker(std::move(camera), classes, std::vector(classes.size(), threshold)) {}
+
+Tracker::Tracker(CameraSettings camera, std::vector<std::string> classes,
+                 std::vector<float> thresholds)
     : camera_(std::move(camera)),
       classes_(std::move(classes)),
-      threshold_(std::max(threshold, 1e-3F)) {}
+      thresholds_(std::move(thresholds)),
+      odometer_(camera_) {}
 
 void Tracker::Calibrate(cv::Size picture) {
   picture_ = picture;
   std::optional<BeltGeometry> geometry;
   if (camera_.belt_corners) geometry.emplace(*camera_.belt_corners, picture);
   meter_ = TravelMeter(geometry);
+  wedges_ = WedgeWatch(geometry, classes_);
   if (camera_.belt_width_mm) {
     ruler_.emplace(camera_.belt_corners.value_or(kWholeFrame), picture, *camera_.belt_width_mm,
                    camera_.belt_length_mm);
@@ -63,6 +69,7 @@ TrackUpdate Tracker::Update(const Frame& frame, const Thumbnail& thumbnail,
     Calibrate(frame.size());
   }
   update.motion = meter_.Measure(thumbnail);
+  update.belt = odometer_.Update(update.motion, frame.time);
   for (Track& track : tracks_) track.Advance(update.motion);
 
   std::vector<Observation> sightings;
@@ -71,12 +78,14 @@ TrackUpdate Tracker::Update(const Frame& frame, const Thumbnail& thumbnail,
       return SameThing(better.detection.box, detection.box,
                        better.detection.class_id == detection.class_id);
     });
-    if (repeat || detection.score < kWeakShare * threshold_) continue;
-    sightings.push_back({detection, frame.sequence, frame.time});
+    const float threshold = std::max(thresholds_.at(detection.class_id), 1e-3F);
+    if (repeat || detection.score < kWeakShare * threshold) continue;
+    sightings.push_back({detection, frame.sequence, frame.time, threshold});
     if (ruler_) sightings.back().size = ruler_->Read(detection.box);
   }
 
   const std::vector<std::optional<size_t>> track_of = Pair(sightings);
+  std::vector<std::int64_t> riders(sightings.size());
   for (size_t t = 0; t < tracks_.size(); ++t) {
     Track& track = tracks_[t];
     const auto paired = std::ranges::find(track_of, t);
@@ -90,8 +99,15 @@ TrackUpdate Tracker::Update(const Frame& frame, const Thumbnail& thumbnail,
       track.Confirm(++events_);
       update.confirmed.push_back(track.ToEvent(classes_));
     }
-    if (track.confirmed())
-      update.boxes.push_back({track.ToEvent(classes_), sighting.detection.box});
+    if (track.confirmed()) update.boxes.push_back(track.LastBox(classes_));
+    if (track.rides()) riders[paired - track_of.begin()] = track.id();
+  }
+
+  update.wedged = wedges_.Update(sightings, riders, update.motion, update.belt, frame.time);
+  update.still_wedged = wedges_.Wedged();
+  for (const Event& wedged : update.wedged) {
+    const auto track = std::ranges::find(tracks_, wedged.id, &Track::id);
+    if (wedged.id != 0 && track != tracks_.end()) track->MarkWedged();
   }
 
   std::erase_if(tracks_, [&](const Track& track) {
@@ -100,8 +116,8 @@ TrackUpdate Tracker::Update(const Frame& frame, const Thumbnail& thumbnail,
     return gone;
   });
   for (size_t s = 0; s < sightings.size() && tracks_.size() < kMaxTracks; ++s) {
-    if (!track_of[s] && sightings[s].detection.score >= threshold_) {
-      tracks_.emplace_back(sightings[s], Box::Of(cv::Rect2f(thumbnail.crop)), threshold_);
+    if (!track_of[s] && sightings[s].Sureness() >= 0) {
+      tracks_.emplace_back(sightings[s], Box::Of(cv::Rect2f(thumbnail.crop)));
     }
   }
   return update;

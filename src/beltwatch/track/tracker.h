@@ -5,21 +5,22 @@
 #include <vector>
 
 #include "beltwatch/core/camera_settings.h"
-#include "beltwatch/track/track.h"
+#include "beltwatch/track/wedge_watch.h"
 
 namespace beltwatch {
 
-// An event as it stands, and where its object is in this frame.
-struct TrackedBox {
-  Event event;
-  Box box;
-};
-
 struct TrackUpdate {
-  BeltMovement motion;
-  std::vector<TrackedBox> boxes;
-  std::vector<Event> confirmed;  // Raised in this frame. Each comes here once,
-  std::vector<Event> finished;   // and here once more, complete, when its object has gone.
+  BeltMovement motion;  // As this frame and the last show it, with the travel in belt lengths.
+  BeltRun belt;         // Whether the belt runs, and the travel in metres.
+
+  std::vector<TrackedBox> boxes;  // Of the events that this frame shows.
+  std::vector<Event> confirmed;   // Raised in this frame. Each comes here once,
+  std::vector<Event> finished;    // and here once more, complete, when its object has gone.
+
+  // Objects that stay put while the belt runs. The id is that of the event that rode in and stuck,
+  // or 0 for an object that was never seen to ride, and so is no event.
+  std::vector<Event> wedged;             // Raised in this frame. Each comes here once,
+  std::vector<TrackedBox> still_wedged;  // and here in every frame until it has gone for 10 s.
 };
 
 // Turns one camera's detections into one event for each object.
@@ -29,7 +30,9 @@ class Tracker {
   // can continue one.
   static constexpr float kWeakShare = 0.4F;
 
-  Tracker(CameraSettings camera, std::vector<std::string> classes, float threshold);
+  Tracker(CameraSettings camera, const std::vector<std::string>& classes, float threshold);
+  // With a threshold for each class.
+  Tracker(CameraSettings camera, std::vector<std::string> classes, std::vector<float> thresholds);
 
   // Takes each frame in turn, with its detections in its own pixels, best first.
   TrackUpdate Update(const Frame& frame, const Thumbnail& thumbnail,
@@ -45,11 +48,13 @@ class Tracker {
 
   CameraSettings camera_;
   std::vector<std::string> classes_;
-  float threshold_;
+  std::vector<float> thresholds_;
 
   cv::Size picture_;
   TravelMeter meter_{std::nullopt};
+  Odometer odometer_;
   std::optional<BeltRuler> ruler_;
+  WedgeWatch wedges_{std::nullopt, {}};
 
   std::vector<Track> tracks_;
   std::int64_t events_ = 0;

@@ -11,6 +11,7 @@ namespace {
 struct Rig {
   SimulatorOptions belt = {.size = {480, 270}, .fps = 15, .seconds = 5};
   bool corners = true;
+  std::function<void(CameraSettings&)> set_up = [](auto&) {};
   float missed_share = 0;
   std::function<bool(const Frame&)> skip_frame = [](const Frame&) { return false; };
   std::function<void(const Frame&, std::vector<Detection>&)> tamper = [](const auto&, auto&) {};
@@ -18,12 +19,15 @@ struct Rig {
   // Filled in by Run.
   std::vector<SimulatedObject> truth;
   std::vector<Event> confirmed;
+  std::vector<Event> wedged;
+  std::vector<BeltState> states;
   double travel_m = 0;
   double true_travel_m = 0;
 
   std::vector<Event> Run() {
     Simulator simulator(belt);
-    const CameraSettings camera = corners ? simulator.camera() : CameraSettings();
+    CameraSettings camera = corners ? simulator.camera() : CameraSettings();
+    set_up(camera);
     Tracker tracker(camera, {"stone", "iron", "wood"}, 0.4F);
     Random random(belt.seed);
     std::vector<Event> events;
@@ -42,14 +46,16 @@ struct Rig {
       const BeltView view(frame->size(), camera.belt_corners, {});
       const TrackUpdate update = tracker.Update(
           *frame, Thumbnail::Of(view.Render(*frame), view.crop(), frame->time), found);
-      travel_m += update.motion.travel.value_or(0) * camera.belt_length_mm.value_or(0) / 1000;
+      travel_m += update.belt.travel_m.value_or(0);
+      states.push_back(update.belt.state);
+      wedged.insert(wedged.end(), update.wedged.begin(), update.wedged.end());
       confirmed.insert(confirmed.end(), update.confirmed.begin(), update.confirmed.end());
       events.insert(events.end(), update.finished.begin(), update.finished.end());
     }
     for (const Event& event : tracker.Finish()) events.push_back(event);
     std::ranges::sort(events, {}, &Event::id);
     truth = simulator.objects();
-    true_travel_m = simulator.TravelAt(simulator.frame_count() - 1);
+    true_travel_m = std::abs(simulator.TravelAt(simulator.frame_count() - 1));
     return events;
   }
 
@@ -62,6 +68,7 @@ struct Rig {
     EXPECT_FALSE(truth.empty());
     EXPECT_EQ(found_classes, true_classes);
     EXPECT_EQ(confirmed.size(), events.size());
+    EXPECT_TRUE(wedged.empty());
     return events;
   }
 };
@@ -158,6 +165,56 @@ TEST(Tracker, WhatDoesNotRideTheBeltIsNoEvent) {
     };
     EXPECT_TRUE(rig.Run().empty());
   }
+}
+
+TEST(Tracker, GivesMetresFromARatedSpeedAndSaysWhenTheBeltRuns) {
+  for (const bool corners : {true, false}) {
+    Rig rig{.corners = corners};
+    rig.belt.stops = {{2.5, 1.5}};
+    rig.set_up = [](CameraSettings& camera) {
+      camera.belt_length_mm.reset();
+      camera.belt_speed_m_per_s = 2;
+    };
+    rig.Run();
+    EXPECT_NEAR(rig.travel_m / rig.true_travel_m, 1, corners ? 0.08 : 0.2);
+    rig.states.erase(std::ranges::unique(rig.states).begin(), rig.states.end());
+    using enum BeltState;
+    EXPECT_THAT(rig.states, testing::ElementsAre(kUnknown, kMoving, kStill, kMoving));
+  }
+}
+
+TEST(Tracker, ABoltThatRidesInAndSticksIsOneEventAndOneWarning) {
+  for (const double fps : {5, 25}) {
+    Rig rig;
+    rig.belt.fps = fps;
+    rig.belt.objects = {{{0, kIron, 1.5, 700}}};
+    std::vector<Detection> stuck;
+    rig.tamper = [&](const Frame& frame, std::vector<Detection>& found) {
+      frame.time < Seconds(1.7) ? stuck = found : found = stuck;
+    };
+    const std::vector<Event> events = rig.Run();
+    ASSERT_EQ(events.size(), 1U);
+    EXPECT_TRUE(events[0].wedged);
+    ASSERT_EQ(rig.wedged.size(), 1U);
+    EXPECT_EQ(rig.wedged[0].id, events[0].id);
+    EXPECT_LT(rig.wedged[0].confirmed_time, Seconds(3));
+  }
+}
+
+TEST(Tracker, OnlyASureObjectOnTheBeltIsWedged) {
+  Rig rig;
+  rig.belt.objects.emplace();
+  const Box bolt = {200, 170, 280, 220};
+  rig.tamper = [&](const Frame& frame, auto& found) {
+    found.push_back({kIron, 0.85F, bolt});
+    found.push_back({kIron, 0.9F, {60, 100, 100, 160}});   // A rail beside the belt.
+    found.push_back({kIron, 0.5F, {190, 100, 230, 140}});  // A web.
+    if (frame.sequence % 3 == 0) found.push_back({kIron, 0.9F, {250, 100, 290, 140}});  // A drip.
+  };
+  EXPECT_TRUE(rig.Run().empty());
+  ASSERT_EQ(rig.wedged.size(), 1U);
+  EXPECT_EQ(rig.wedged[0].box, bolt);
+  EXPECT_EQ(rig.wedged[0].id, 0);
 }
 
 TEST(Tracker, TwoClassesOnOneObjectAreOneEvent) {

@@ -13,7 +13,7 @@ constexpr Seconds kMaxCoasting{0.7};
 
 cv::Matx33d Advance(const BeltGeometry& geometry, double travel) {
   return geometry.image_from_belt() * cv::Matx33d(1, 0, 0, 0, 1, travel, 0, 0, 1) *
-         geometry.image_from_belt().inv();
+         geometry.belt_from_image();
 }
 
 }  // namespace
