@@ -74,8 +74,8 @@ BeltRun Odometer::Update(const BeltMovement& motion, Seconds now) {
     if (m_per_s_ > 0) run.travel_m = m_per_s_ * step.count();
   } else {
     run.travel_m = *rated_m_per_s_ * step.count();
-    if (motion.travel && step > Seconds::zero()) {
-      *run.travel_m *= ShareOfUsualPace(std::abs(*motion.travel) / step.count(), now);
+    if (motion.state == BeltState::kMoving && step > Seconds::zero()) {
+      *run.travel_m *= ShareOfUsualPace(std::abs(motion.rough_travel) / step.count(), now);
     }
   }
   if (run.travel_m) {

@@ -51,7 +51,8 @@ BeltMovement TravelMeter::Measure(const Thumbnail& now) {
   } else {
     const cv::Matx33d now_from_reference = Advance(geometry, match.travel);
     motion.now_from_before = now_from_reference * last_from_reference_.inv();
-    if (calibrated) motion.travel = match.travel - last_travel_;
+    motion.rough_travel = match.travel - last_travel_;
+    if (calibrated) motion.travel = motion.rough_travel;
     last_from_reference_ = now_from_reference;
     last_travel_ = match.travel;
     pace_ = {geometry, match.travel / std::max(age.count(), 1e-3), now.time};

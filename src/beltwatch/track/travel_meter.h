@@ -13,6 +13,8 @@ struct BeltMovement {
   cv::Matx33d now_from_before = cv::Matx33d::eye();  // Moves a pixel of the load.
   // In belt lengths from the near corners toward the far, if measured between given corners.
   std::optional<double> travel;
+  // The same, but in lengths of whichever course matched, so only good for comparing paces.
+  double rough_travel = 0;
 
   // Where the belt has taken a box.
   Box Carry(const Box& box) const;
