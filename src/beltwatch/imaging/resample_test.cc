@@ -1,22 +1,16 @@
 #include "beltwatch/imaging/resample.h"
 
-#include <hwy/targets.h>
-
 #include <opencv2/imgproc.hpp>
 
 #include "beltwatch/core/random.h"
 #include "beltwatch/imaging/colour.h"
 #include "beltwatch/imaging/resample_kernel.h"
+#include "beltwatch/imaging/test_simd.h"
 #include "support/support.h"
 
 namespace beltwatch {
 namespace {
 
-// Runs each test on every instruction set that was built and that this processor has.
-class Simd : public testing::TestWithParam<std::int64_t> {
-  void SetUp() override { hwy::SetSupportedTargetsForTest(GetParam()); }
-  void TearDown() override { hwy::SetSupportedTargetsForTest(0); }
-};
 INSTANTIATE_TEST_SUITE_P(Targets, Simd, testing::ValuesIn(hwy::SupportedAndGeneratedTargets()),
                          [](const auto& test) { return hwy::TargetName(test.param); });
 
