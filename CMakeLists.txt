@@ -27,11 +27,13 @@ endif()
 
 # A folder includes only folders before it here; tools/check_includes.py reads this list.
 set(BELTWATCH_LAYERS
-    graph core media imaging model engine dataset detect track simulate pipeline evaluate nn train
-    store plant cli)
+    graph core media imaging model engine dataset enhance detect track simulate pipeline evaluate
+    nn train store plant cli)
 foreach(layer IN LISTS BELTWATCH_LAYERS)
   add_subdirectory(src/beltwatch/${layer})
 endforeach()
+
+add_subdirectory(benchmarks)
 
 # The build folder is laid out as an installation, so the program finds its model from anywhere.
 configure_file(models/detector.onnx share/beltwatch/detector.onnx COPYONLY)

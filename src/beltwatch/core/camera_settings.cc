@@ -68,6 +68,8 @@ void ReadSetting(std::string_view key, const toml::node& node, CameraSettings& s
     settings.name = ReadText(key, node);
   } else if (key == "source") {
     settings.source = ReadText(key, node);
+  } else if (key == "enhance") {
+    settings.enhance = ReadText(key, node);
   } else if (key == "format") {
     if (node.value<int>() != kFormatVersion) {
       throw Error("this release reads camera files with format = {} only", kFormatVersion);
@@ -77,7 +79,7 @@ void ReadSetting(std::string_view key, const toml::node& node, CameraSettings& s
   } else {
     throw Error(
         "unknown setting {:?}; the settings are name, source, belt_corners, belt_width_mm, "
-        "belt_length_mm and belt_speed_m_per_s",
+        "belt_length_mm, belt_speed_m_per_s and enhance",
         key);
   }
 }
@@ -107,6 +109,7 @@ std::string CameraFileText(const CameraSettings& settings) {
   toml::table names;
   if (!settings.name.empty()) names.insert("name", settings.name);
   if (!settings.source.empty()) names.insert("source", settings.source);
+  if (!settings.enhance.empty()) names.insert("enhance", settings.enhance);
   std::ostringstream text;
   text << "format = " << kFormatVersion << '\n';
   if (!names.empty()) text << names << '\n';

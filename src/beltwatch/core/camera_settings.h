@@ -16,6 +16,8 @@ struct CameraSettings {
   std::optional<double> belt_width_mm;
   std::optional<double> belt_length_mm;  // Between the near and the far corners.
   std::optional<double> belt_speed_m_per_s;
+  // "none", a method or a model file. Empty leaves it to the detector.
+  std::string enhance;
 };
 
 // Reads a TOML camera file. Throws Error for an unknown key or a value that breaks a rule.

@@ -22,14 +22,22 @@ class Detector {
   // The score from which an object is reported, unless the user asks for another.
   float threshold() const { return threshold_; }
 
+  // The enhancer that it expects before it, by name; "none" for most.
+  const std::string& enhance() const { return enhance_; }
+
  protected:
-  Detector(std::vector<std::string> classes, const InputShape& input, float threshold)
-      : classes_(std::move(classes)), input_(input), threshold_(threshold) {}
+  Detector(std::vector<std::string> classes, const InputShape& input, float threshold,
+           std::string enhance = "none")
+      : classes_(std::move(classes)),
+        input_(input),
+        threshold_(threshold),
+        enhance_(std::move(enhance)) {}
 
  private:
   std::vector<std::string> classes_;
   InputShape input_;
   float threshold_;
+  std::string enhance_;
 };
 
 }  // namespace beltwatch

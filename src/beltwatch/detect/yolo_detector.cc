@@ -48,7 +48,7 @@ std::vector<Detection> DecodeHead(const Head& head, const FeatureMap& output, cv
 }
 
 YoloDetector::YoloDetector(const DetectorModel& model)
-    : Detector(model.classes, model.input, model.score_threshold),
+    : Detector(model.classes, model.input, model.score_threshold, model.enhance),
       engine_(ExportOnnx(model.graph, model.int8_ranges)),
       heads_(model.graph.heads),
       nms_threshold_(model.nms_threshold) {}

@@ -8,7 +8,7 @@
 
 namespace beltwatch {
 
-// One output of a network for one picture, as [channel][row][column].
+// An input or output of a network for one picture, as [channel][row][column].
 struct FeatureMap {
   std::string name;
   cv::Size size;
@@ -26,6 +26,9 @@ class Engine {
 
   // `rgb` is a continuous CV_8UC3 picture. The results must not outlive the engine.
   std::vector<FeatureMap> Run(const cv::Mat& rgb) const;
+
+  // For a network whose inputs are float planes, in their order.
+  std::vector<FeatureMap> Run(std::span<const FeatureMap> inputs) const;
 
  private:
   struct Session;

@@ -53,31 +53,42 @@ float ShapeIou(Anchor a, Anchor b) {
 
 int Graph::Append(LayerSpec spec) {
   Require(layers.size() < kMaxLayers, "more than " + std::to_string(kMaxLayers) + " layers");
-  const bool binary = spec.op == Op::kAdd || spec.op == Op::kMultiply;
-  const int count = static_cast<int>(spec.inputs.size());
-  RequireRange("the number of inputs", count, binary ? 2 : 1,
-               spec.op == Op::kConcat ? 64 : (binary ? 2 : 1));
+  const bool arithmetic = spec.op == Op::kAdd || spec.op == Op::kMultiply || spec.op == Op::kDivide;
+  const int arity = arithmetic || spec.op == Op::kResize ? 2 : (spec.op == Op::kInput ? 0 : 1);
+  RequireRange("the number of inputs", static_cast<int>(spec.inputs.size()), arity,
+               spec.op == Op::kConcat ? 64 : arity);
   int stride = 0;
+  int input_channels = 0;
   int joined_channels = 0;
   for (const int input : spec.inputs) {
     RequireRange("an input layer", input, 0, static_cast<int>(layers.size()) - 1);
     stride = std::max(stride, strides_[input]);
+    input_channels = std::max(input_channels, layers[input].channels);
     joined_channels += layers[input].channels;
   }
-  const int input_channels = layers[spec.inputs[0]].channels;
   for (const int input : spec.inputs) {
-    Require(strides_[input] == stride || (spec.op == Op::kMultiply && strides_[input] == 0),
-            "its inputs differ in size");
-    Require(!binary || layers[input].channels == input_channels, "its inputs differ in channels");
+    const int channels = layers[input].channels;
+    Require(
+        strides_[input] == stride || (arithmetic && strides_[input] == 0) || spec.op == Op::kResize,
+        "its inputs differ in size");
+    Require(!arithmetic || channels == input_channels || channels == 1,
+            "its inputs differ in channels");
   }
-  if (spec.op != Op::kConv && spec.op != Op::kSlice) {
-    spec.channels = spec.op == Op::kConcat ? joined_channels : input_channels;
+  if (spec.op == Op::kConcat) {
+    spec.channels = joined_channels;
+  } else if (spec.op == Op::kChannelMax) {
+    spec.channels = 1;
+  } else if (spec.op == Op::kResize) {
+    spec.channels = layers[spec.inputs[0]].channels;
+  } else if (!spec.convolves() && spec.op != Op::kSlice && spec.op != Op::kInput) {
+    spec.channels = input_channels;
   }
   RequireRange("the number of channels", spec.channels, 1, kMaxChannels);
 
   switch (spec.op) {
     case Op::kInput:
-      throw std::invalid_argument("only the first layer can be the input");
+      stride = 1;
+      break;
     case Op::kConv:
       Require(
           spec.groups >= 1 && input_channels % spec.groups == 0 && spec.channels % spec.groups == 0,
@@ -88,6 +99,10 @@ int Graph::Append(LayerSpec spec) {
       stride *= spec.stride;
       RequireRange("the total stride", stride, 0, kMaxStride);
       break;
+    case Op::kTransposedConv:
+      Require(spec.kernel == 2 && spec.stride == 2 && spec.groups == 1,
+              "a transposed convolution must be 2x2 with stride 2");
+      [[fallthrough]];
     case Op::kUpsample:
       Require(spec.stride >= 1 && stride > 0 && stride % spec.stride == 0,
               "it would be finer than the input");
@@ -99,6 +114,13 @@ int Graph::Append(LayerSpec spec) {
     case Op::kGlobalAverage:
       stride = 0;
       break;
+    case Op::kResize:
+      stride = strides_[spec.inputs[1]];
+      break;
+    case Op::kDivide:
+    case Op::kBatchNorm:
+    case Op::kAffine:
+    case Op::kChannelMax:
     case Op::kConcat:
     case Op::kAdd:
     case Op::kMultiply:
@@ -152,11 +174,47 @@ void Graph::AddHead(int input, int class_count, std::vector<Anchor> anchors, flo
   heads.push_back({.layer = layer, .anchors = std::move(anchors), .scale_xy = scale_xy});
 }
 
+bool Graph::IsHead(int layer) const { return std::ranges::count(heads, layer, &Head::layer) > 0; }
+
+GraphPart Graph::DetectorPart() const {
+  GraphPart part{.inputs = {0}};
+  for (const Head& head : heads) part.outputs.push_back(head.layer);
+  return part;
+}
+
+GraphPart Graph::Part(const std::vector<std::string_view>& inputs,
+                      const std::vector<std::string_view>& outputs) const {
+  const auto find = [&](std::string_view name) {
+    const auto found = std::ranges::find(layers, name, &Layer::name);
+    Require(found != layers.end(), "the network has no layer named " + std::string(name));
+    return static_cast<int>(found - layers.begin());
+  };
+  GraphPart part;
+  for (const std::string_view name : inputs) part.inputs.push_back(find(name));
+  for (const std::string_view name : outputs) part.outputs.push_back(find(name));
+  return part;
+}
+
+std::vector<int> Graph::LayersOf(const GraphPart& part) const {
+  std::vector<bool> needed(layers.size());
+  for (const int output : part.outputs) needed.at(output) = true;
+  std::vector<int> order;
+  for (int i = static_cast<int>(layers.size()) - 1; i >= 0; --i) {
+    if (!needed[i] || std::ranges::count(part.inputs, i) > 0) continue;
+    Require(layers[i].op != Op::kInput,
+            "layer " + std::to_string(i) + " is an input that is not given");
+    for (const int input : layers[i].inputs) needed[input] = true;
+    order.push_back(i);
+  }
+  std::ranges::reverse(order);
+  return order;
+}
+
 int Graph::MaxStride() const { return std::ranges::max(strides_); }
 
 size_t Graph::KernelSize(int layer) const {
   const Layer& conv = layers[layer];
-  if (conv.op != Op::kConv) return 0;
+  if (!conv.convolves()) return 0;
   return static_cast<size_t>(conv.channels) * (layers[conv.inputs[0]].channels / conv.groups) *
          conv.kernel * conv.kernel;
 }
@@ -164,9 +222,10 @@ size_t Graph::KernelSize(int layer) const {
 std::int64_t Graph::ParameterCount() const {
   std::int64_t count = 0;
   for (int i = 0; std::cmp_less(i, layers.size()); ++i) {
-    if (layers[i].op != Op::kConv) continue;
-    count += static_cast<std::int64_t>(KernelSize(i)) +
-             std::int64_t{layers[i].channels} * (layers[i].batch_norm ? 2 : 1);
+    const Layer& layer = layers[i];
+    count += static_cast<std::int64_t>(KernelSize(i));
+    if (layer.shifts()) count += layer.channels;
+    if (layer.normalises()) count += layer.channels;
   }
   return count;
 }
@@ -174,7 +233,7 @@ std::int64_t Graph::ParameterCount() const {
 std::int64_t Graph::MultiplyAdds(int input_width, int input_height) const {
   std::int64_t count = 0;
   for (int i = 0; std::cmp_less(i, layers.size()); ++i) {
-    const int stride = strides_[i];
+    const int stride = strides_[layers[i].op == Op::kTransposedConv ? layers[i].inputs[0] : i];
     const int outputs = stride == 0 ? 1 : (input_width / stride) * (input_height / stride);
     count += static_cast<std::int64_t>(KernelSize(i)) * outputs;
   }
@@ -199,12 +258,16 @@ void Graph::CheckHead(const Head& head, int class_count) const {
 void Graph::CheckComplete(int class_count) const {
   Require(!heads.empty(), "the network has no detection head");
   for (const Head& head : heads) CheckHead(head, class_count);
+  LayersOf(DetectorPart());
+  CheckWeights();
+}
+
+void Graph::CheckWeights() const {
   for (int i = 0; std::cmp_less(i, layers.size()); ++i) {
-    if (layers[i].op != Op::kConv) continue;
     const ConvWeights& weights = layers[i].weights;
-    const size_t norm_size = layers[i].batch_norm ? layers[i].channels : 0;
+    const size_t norm_size = layers[i].normalises() ? layers[i].channels : 0;
     Require(AllFinite(weights.kernel, KernelSize(i)) &&
-                AllFinite(weights.bias, layers[i].channels) &&
+                AllFinite(weights.bias, layers[i].shifts() ? layers[i].channels : 0) &&
                 AllFinite(weights.scale, norm_size) && AllFinite(weights.mean, norm_size) &&
                 AllFinite(weights.variance, norm_size) &&
                 std::ranges::all_of(weights.variance, [](float value) { return value >= 0; }),
@@ -215,6 +278,7 @@ void Graph::CheckComplete(int class_count) const {
 ConvWeights FoldBatchNorm(const Layer& layer) {
   const ConvWeights& weights = layer.weights;
   ConvWeights folded{.kernel = weights.kernel, .bias = weights.bias};
+  folded.bias.resize(layer.channels);
   if (!layer.batch_norm) return folded;
   const size_t per_channel = folded.kernel.size() / layer.channels;
   for (size_t c = 0; c < folded.bias.size(); ++c) {

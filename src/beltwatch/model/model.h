@@ -7,10 +7,9 @@
 
 #include "beltwatch/graph/graph.h"
 #include "beltwatch/imaging/belt_view.h"
+#include "beltwatch/model/model_file.h"
 
 namespace beltwatch {
-
-constexpr int kModelFormat = 1;
 
 // The values that a tensor's 256 levels must span. It always holds 0.
 struct ValueRange {
@@ -28,6 +27,7 @@ struct DetectorModel {
   Graph graph;  // With unfolded float weights, whatever precision it runs in.
   std::vector<std::string> classes;
   InputShape input;
+  std::string enhance = "none";  // The enhancer that it was trained behind, by name.
   float score_threshold = 0.25F;
   float nms_threshold = 0.45F;
   TensorRanges int8_ranges;  // Empty for a model that runs in float.

@@ -35,31 +35,53 @@ std::vector<OnnxWriter::Attribute> Window(const Layer& layer) {
 class Exporter {
  public:
   Exporter(const Graph& graph, const TensorRanges& ranges, bool calibrating)
-      : graph_(graph), ranges_(ranges), calibrating_(calibrating), out_(file_.mutable_graph()) {}
+      : graph_(graph),
+        ranges_(ranges),
+        calibrating_(calibrating),
+        out_(file_.mutable_graph()),
+        values_(graph.layers.size()) {}
 
-  std::string Export() {
-    file_.set_ir_version(kIrVersion);
-    file_.set_producer_name("beltwatch");
-    file_.add_opset_import()->set_version(kOpset);
-    file_.mutable_graph()->set_name("detector");
-    values_.push_back(Input());
-    for (size_t i = 1; i < graph_.layers.size(); ++i) values_.push_back(AddLayer(i));
+  std::string ExportDetector() {
+    values_[0] = Input();
+    for (size_t i = 1; i < graph_.layers.size(); ++i) values_[i] = AddLayer(i);
     if (!calibrating_) {
       for (const Head& head : graph_.heads) DeclareOutput(TensorName(head.layer), head.layer);
     }
-    return file_.SerializeAsString();
+    return Finish("detector");
+  }
+
+  std::string ExportPart(const GraphPart& part) {
+    for (const int input : part.inputs) {
+      const std::string& name = graph_.layers[input].name;
+      out_.DeclareFloatInput(name, Shape(name, input));
+      values_[input] = {name};
+    }
+    for (const int layer : graph_.LayersOf(part)) values_[layer] = AddLayer(layer);
+    for (const int output : part.outputs) {
+      DeclareOutput(out_.Node("Identity", {values_[output].name}, graph_.layers[output].name),
+                    output);
+    }
+    return Finish("enhancer");
   }
 
  private:
   bool int8() const { return !ranges_.empty(); }
+  bool IsHead(size_t index) const { return graph_.IsHead(static_cast<int>(index)); }
 
-  bool IsHead(size_t index) const {
-    return std::ranges::count(graph_.heads, static_cast<int>(index), &Head::layer) > 0;
+  std::string Finish(const char* name) {
+    file_.set_ir_version(kIrVersion);
+    file_.set_producer_name("beltwatch");
+    file_.add_opset_import()->set_version(kOpset);
+    file_.mutable_graph()->set_name(name);
+    return file_.SerializeAsString();
+  }
+
+  std::vector<OnnxWriter::Side> Shape(const std::string& name, size_t layer) const {
+    return {"batch", graph_.layers[layer].channels, name + "_rows", name + "_columns"};
   }
 
   void DeclareOutput(const std::string& name, size_t layer) {
-    out_.DeclareFloatOutput(
-        name, {"batch", graph_.layers[layer].channels, name + "_rows", name + "_columns"});
+    out_.DeclareFloatOutput(name, Shape(name, layer));
   }
 
   Value Input() {
@@ -112,6 +134,8 @@ class Exporter {
         return out_.Node("Relu", {x}, name);
       case Activation::kLeaky:
         return out_.Node("LeakyRelu", {x}, name, {{"alpha", kLeakySlope}});
+      case Activation::kLeakyFifth:
+        return out_.Node("LeakyRelu", {x}, name, {{"alpha", kLeakyFifthSlope}});
       case Activation::kLogistic:
         return out_.Node("Sigmoid", {x}, name);
       case Activation::kSwish:
@@ -155,12 +179,51 @@ class Exporter {
         return out_.Node("Add", inputs, name);
       case Op::kMultiply:
         return out_.Node("Mul", inputs, name);
+      case Op::kDivide:
+        return out_.Node("Div", inputs, name);
+      case Op::kTransposedConv: {
+        const ConvWeights weights = FoldBatchNorm(layer);
+        const Ints shape = {graph_.layers[layer.inputs[0]].channels, layer.channels, 2, 2};
+        return out_.Node("ConvTranspose",
+                         {inputs[0], out_.Constant(name + "_kernel", weights.kernel, shape),
+                          out_.Constant(name + "_bias", weights.bias)},
+                         name, Window(layer));
+      }
+      case Op::kBatchNorm:
+        return out_.Node("BatchNormalization",
+                         {inputs[0], out_.Constant(name + "_scale", layer.weights.scale),
+                          out_.Constant(name + "_bias", layer.weights.bias),
+                          out_.Constant(name + "_mean", layer.weights.mean),
+                          out_.Constant(name + "_variance", layer.weights.variance)},
+                         name, {{"epsilon", kLoneBatchNormEpsilon}});
+      case Op::kAffine: {
+        const std::string scaled = out_.Node(
+            "Mul", {inputs[0], out_.Scalar(name + "_gain", layer.gain)}, name + "_scaled");
+        return out_.Node("Add", {scaled, out_.Scalar(name + "_offset", layer.offset)}, name);
+      }
+      case Op::kChannelMax:
+        return out_.Node("ReduceMax", inputs, name, {{"axes", Ints{1}}});
+      case Op::kResize:
+        return Resize(inputs[0], inputs[1], name);
       case Op::kGlobalAverage:
         return out_.Node("GlobalAveragePool", inputs, name);
       case Op::kInput:
         break;
     }
-    throw std::logic_error("a second input layer");
+    throw std::logic_error("an input layer was not given");
+  }
+
+  std::string Resize(const std::string& x, const std::string& like, const std::string& name) {
+    const auto sides = [&](const std::string& of, const std::string& piece, const Ints& axes) {
+      return out_.Node(
+          "Gather",
+          {out_.Node("Shape", {of}, piece + "_shape"), out_.Constant(piece + "_axes", axes)},
+          piece);
+    };
+    const std::string size =
+        out_.Node("Concat", {sides(x, name + "_kept", {0, 1}), sides(like, name + "_new", {2, 3})},
+                  name + "_size", {{"axis", std::int64_t{0}}});
+    return out_.Node("Resize", {x, "", "", size}, name, {{"mode", "linear"s}});
   }
 
   std::string Convolution(size_t index, const std::string& name) {
@@ -226,11 +289,15 @@ class Exporter {
 }  // namespace
 
 std::string ExportOnnx(const Graph& graph, const TensorRanges& int8_ranges) {
-  return Exporter(graph, int8_ranges, false).Export();
+  return Exporter(graph, int8_ranges, false).ExportDetector();
 }
 
 std::string ExportOnnxForCalibration(const Graph& graph) {
-  return Exporter(graph, {}, true).Export();
+  return Exporter(graph, {}, true).ExportDetector();
+}
+
+std::string ExportOnnxPart(const Graph& graph, const GraphPart& part) {
+  return Exporter(graph, {}, false).ExportPart(part);
 }
 
 std::string TensorName(size_t layer) { return fmt::format("layer{}", layer); }

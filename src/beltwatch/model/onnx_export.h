@@ -14,6 +14,10 @@ std::string ExportOnnx(const Graph& graph, const TensorRanges& int8_ranges = {})
 // The float network, giving instead every tensor that `int8_ranges` must cover.
 std::string ExportOnnxForCalibration(const Graph& graph);
 
+// A part of an enhancer, in float. Its inputs and outputs are [batch, channels, rows, columns], and
+// have their layers' names.
+std::string ExportOnnxPart(const Graph& graph, const GraphPart& part);
+
 // The name of the tensor that holds a layer's result.
 std::string TensorName(size_t layer);
 

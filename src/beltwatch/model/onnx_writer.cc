@@ -59,6 +59,10 @@ void OnnxWriter::DeclareByteInput(const std::string& name, const std::vector<Sid
   Declare(*graph_->add_input(), name, onnx::TensorProto::UINT8, shape);
 }
 
+void OnnxWriter::DeclareFloatInput(const std::string& name, const std::vector<Side>& shape) {
+  Declare(*graph_->add_input(), name, onnx::TensorProto::FLOAT, shape);
+}
+
 void OnnxWriter::DeclareFloatOutput(const std::string& name, const std::vector<Side>& shape) {
   Declare(*graph_->add_output(), name, onnx::TensorProto::FLOAT, shape);
 }

@@ -47,6 +47,7 @@ class OnnxWriter {
   // A side is a number, or the name of one that is known only when the graph runs.
   using Side = std::variant<std::int64_t, std::string>;
   void DeclareByteInput(const std::string& name, const std::vector<Side>& shape);
+  void DeclareFloatInput(const std::string& name, const std::vector<Side>& shape);
   void DeclareFloatOutput(const std::string& name, const std::vector<Side>& shape);
 
  private:

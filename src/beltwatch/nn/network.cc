@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numbers>
 #include <utility>
 
 namespace beltwatch::nn {
@@ -16,18 +17,34 @@ constexpr float kStartingObjectness = -6;
 
 at::Tensor FromValues(const std::vector<float>& values) { return at::tensor(values, at::kFloat); }
 
+// An enhancer's convolution with fewer channels than this reads or gives a picture.
+constexpr int kFewestFeatures = 8;
+
+// The spread of a kernel's starting values.
+double StartingSpread(const Graph& graph, int index) {
+  const Layer& layer = graph.layers[index];
+  if (graph.IsHead(index)) return 0.01;
+  const int taps = layer.op == Op::kTransposedConv ? 4 : 1;  // Of which each output meets one.
+  const double even =
+      std::sqrt(taps * layer.channels / static_cast<double>(graph.KernelSize(index)));
+  if (layer.batch_norm) return even;
+  if (layer.channels < kFewestFeatures) return 0.1 * even;
+  return layer.activation == Activation::kLinear ? even : std::numbers::sqrt2 * even;
+}
+
 ConvWeights RandomWeights(const Graph& graph, int index) {
   const Layer& layer = graph.layers[index];
-  const auto size = static_cast<std::int64_t>(graph.KernelSize(index));
-  const double spread = std::sqrt(layer.channels / static_cast<double>(size));
-  const auto head = std::ranges::find(graph.heads, index, &Head::layer);
-  ConvWeights weights{
-      .kernel = ToValues(at::randn({size}) * (head == graph.heads.end() ? spread : 0.01)),
-      .bias = std::vector<float>(layer.channels)};
-  if (layer.batch_norm) {
+  ConvWeights weights;
+  if (layer.convolves()) {
+    const auto size = static_cast<std::int64_t>(graph.KernelSize(index));
+    weights.kernel = ToValues(at::randn({size}) * StartingSpread(graph, index));
+  }
+  if (layer.shifts()) weights.bias.resize(layer.channels);
+  if (layer.normalises()) {
     weights.mean = weights.bias;
     weights.scale = weights.variance = std::vector<float>(layer.channels, 1);
   }
+  const auto head = std::ranges::find(graph.heads, index, &Head::layer);
   if (head != graph.heads.end()) {
     const size_t fields = layer.channels / head->anchors.size();
     for (size_t i = 4; i < weights.bias.size(); i += fields) weights.bias[i] = kStartingObjectness;
@@ -43,7 +60,7 @@ std::pair<at::Tensor, int> Padded(const at::Tensor& x, const Layer& layer, float
   return {at::constant_pad_nd(x, {before, after, before, after}, fill), 0};
 }
 
-at::Tensor Activate(const at::Tensor& x, Activation activation, bool fresh) {
+at::Tensor Activate(at::Tensor x, Activation activation, bool fresh) {
   switch (activation) {
     case Activation::kLinear:
       return x;
@@ -51,6 +68,8 @@ at::Tensor Activate(const at::Tensor& x, Activation activation, bool fresh) {
       return fresh ? x.relu_() : x.relu();
     case Activation::kLeaky:
       return at::leaky_relu(x, kLeakySlope);
+    case Activation::kLeakyFifth:
+      return fresh ? at::leaky_relu_(x, kLeakyFifthSlope) : at::leaky_relu(x, kLeakyFifthSlope);
     case Activation::kMish:
       return at::mish(x);
     case Activation::kSwish:
@@ -83,17 +102,20 @@ Network::Network(Graph graph, at::Device device)
     : graph_(std::move(graph)), convs_(graph_.layers.size()) {
   for (int i = 0; std::cmp_less(i, convs_.size()); ++i) {
     Layer& layer = graph_.layers[i];
-    if (layer.op != Op::kConv) continue;
-    const ConvWeights weights =
-        layer.weights.kernel.empty() ? RandomWeights(graph_, i) : std::exchange(layer.weights, {});
+    const ConvWeights weights = layer.weights == ConvWeights() ? RandomWeights(graph_, i)
+                                                               : std::exchange(layer.weights, {});
     Conv& conv = convs_[i];
-    conv.kernel = FromValues(weights.kernel)
-                      .view({layer.channels, -1, layer.kernel, layer.kernel})
-                      .to(device)
-                      .clone(at::MemoryFormat::ChannelsLast)
-                      .requires_grad_();
-    conv.bias = FromValues(weights.bias).to(device).requires_grad_();
-    if (!layer.batch_norm) continue;
+    if (layer.convolves()) {
+      const int first =
+          layer.op == Op::kConv ? layer.channels : graph_.layers[layer.inputs[0]].channels;
+      conv.kernel = FromValues(weights.kernel)
+                        .view({first, -1, layer.kernel, layer.kernel})
+                        .to(device)
+                        .clone(at::MemoryFormat::ChannelsLast)
+                        .requires_grad_();
+    }
+    if (layer.shifts()) conv.bias = FromValues(weights.bias).to(device).requires_grad_();
+    if (!layer.normalises()) continue;
     conv.scale = FromValues(weights.scale).to(device).requires_grad_();
     conv.mean = FromValues(weights.mean).to(device);
     conv.variance = FromValues(weights.variance).to(device);
@@ -112,27 +134,39 @@ Network Network::Detached() const {
 
 std::vector<at::Tensor> Network::Forward(const at::Tensor& rgb,
                                          const ForwardOptions& options) const {
-  std::vector<at::Tensor> outputs = {rgb.to(options.type).div_(255).permute({0, 3, 1, 2})};
-  for (int i = 1; std::cmp_less(i, graph_.layers.size()); ++i) {
+  return Run(graph_.DetectorPart(), {rgb.to(options.type).div_(255).permute({0, 3, 1, 2})},
+             options);
+}
+
+std::vector<at::Tensor> Network::Run(const GraphPart& part, const std::vector<at::Tensor>& inputs,
+                                     const ForwardOptions& options) const {
+  std::vector<at::Tensor> values(graph_.layers.size());
+  for (size_t i = 0; i < part.inputs.size(); ++i) values[part.inputs[i]] = inputs.at(i);
+  for (const int i : graph_.LayersOf(part)) {
     const Layer& layer = graph_.layers[i];
-    at::Tensor x = Activate(Apply(i, outputs, options), layer.activation, layer.op == Op::kConv);
+    values[i] = Activate(Apply(i, values, options), layer.activation, layer.convolves());
     if (options.drop_block > 0 && layer.op == Op::kConcat && graph_.Stride(i) >= kDropBlockStride) {
-      x = DropBlock(x, options.drop_block);
+      values[i] = DropBlock(values[i], options.drop_block);
     }
-    outputs.push_back(std::move(x));
   }
-  std::vector<at::Tensor> heads;
-  heads.reserve(graph_.heads.size());
-  for (const Head& head : graph_.heads) heads.push_back(outputs[head.layer]);
-  return heads;
+  std::vector<at::Tensor> outputs;
+  outputs.reserve(part.outputs.size());
+  for (const int output : part.outputs) outputs.push_back(values[output]);
+  return outputs;
 }
 
 at::Tensor Network::Apply(int index, const std::vector<at::Tensor>& outputs,
                           const ForwardOptions& options) const {
   const Layer& layer = graph_.layers[index];
   const at::Tensor& x = outputs[layer.inputs[0]];
+  // Features keep their type, or one float gate would turn all that follows into float.
+  const auto other = [&] {
+    const at::Tensor& y = outputs[layer.inputs[1]];
+    return x.size(1) >= kFewestFeatures ? y.to(x.dtype()) : y;
+  };
   switch (layer.op) {
     case Op::kConv:
+    case Op::kTransposedConv:
       return Convolve(index, x, options);
     case Op::kMaxPool: {
       const auto [padded, pad] = Padded(x, layer, -std::numeric_limits<float>::infinity());
@@ -149,36 +183,56 @@ at::Tensor Network::Apply(int index, const std::vector<at::Tensor>& outputs,
     case Op::kSlice:
       return x.narrow(1, layer.first_channel, layer.channels);
     case Op::kAdd:
-      return x + outputs[layer.inputs[1]];
+      return x + other();
     case Op::kMultiply:
-      return x * outputs[layer.inputs[1]];
+      return x * other();
+    case Op::kDivide:
+      return x / other();
+    case Op::kBatchNorm:
+      return Normalise(index, x, kLoneBatchNormEpsilon, options);
+    case Op::kAffine:
+      return x * layer.gain + layer.offset;
+    case Op::kChannelMax:
+      return x.amax(1, true);
+    case Op::kResize:
+      return at::upsample_bilinear2d(x, outputs[layer.inputs[1]].sizes().slice(2), false);
     case Op::kGlobalAverage:
       return x.mean({2, 3}, true);
     case Op::kInput:
       break;
   }
-  throw std::logic_error("a second input layer");
+  throw std::logic_error("an input layer was not given");
 }
 
-at::Tensor Network::Convolve(int index, at::Tensor x, const ForwardOptions& options) const {
+at::Tensor Network::Convolve(int index, const at::Tensor& x, const ForwardOptions& options) const {
   const Layer& layer = graph_.layers[index];
   const Conv& conv = convs_[index];
-  const at::ScalarType type = IsHead(index) ? at::kFloat : options.type;
+  const at::ScalarType type = IsOutput(index) ? at::kFloat : options.type;
+  const at::Tensor kernel = conv.kernel.to(type);
+  const at::Tensor bias = layer.bias && !layer.batch_norm ? conv.bias.to(type) : at::Tensor();
+  if (layer.op == Op::kTransposedConv) return at::conv_transpose2d(x.to(type), kernel, bias, 2);
   const auto [padded, pad] = Padded(x.to(type), layer, 0);
-  x = at::conv2d(padded, conv.kernel.to(type), layer.batch_norm ? at::Tensor() : conv.bias.to(type),
-                 layer.stride, pad, 1, layer.groups);
-  if (!layer.batch_norm) return x;
-  return at::batch_norm(x, conv.scale, conv.bias, conv.mean, conv.variance, options.training,
-                        options.batch_weight, kBatchNormEpsilon, /*cudnn_enabled=*/true);
+  const at::Tensor y = at::conv2d(padded, kernel, bias, layer.stride, pad, 1, layer.groups);
+  return layer.batch_norm ? Normalise(index, y, kBatchNormEpsilon, options) : y;
 }
 
-bool Network::IsHead(int layer) const {
-  return std::ranges::count(graph_.heads, layer, &Head::layer) > 0;
+at::Tensor Network::Normalise(int index, const at::Tensor& x, float epsilon,
+                              const ForwardOptions& options) const {
+  const Conv& conv = convs_[index];
+  return at::batch_norm(x, conv.scale, conv.bias, conv.mean, conv.variance, options.training,
+                        options.batch_weight, epsilon, /*cudnn_enabled=*/true);
+}
+
+bool Network::IsOutput(int layer) const {
+  return graph_.heads.empty() ? graph_.layers[layer].channels < kFewestFeatures
+                              : graph_.IsHead(layer);
 }
 
 bool Network::IsHidden(int layer) const {
-  return graph_.layers[layer].batch_norm && graph_.layers[layer].groups == 1 &&
-         graph_.layers[layer].inputs[0] != 0;
+  const Layer& conv = graph_.layers[layer];
+  if (!conv.convolves() || conv.groups != 1) return false;
+  if (!graph_.heads.empty()) return conv.batch_norm && conv.inputs[0] != 0;
+  return std::min(conv.channels, graph_.layers[conv.inputs[0]].channels) >= kFewestFeatures;
 }
 
 std::vector<at::Tensor> Network::HiddenKernels() const {
@@ -193,9 +247,8 @@ std::vector<at::Tensor> Network::OtherParameters() const {
   std::vector<at::Tensor> parameters;
   for (int i = 0; std::cmp_less(i, convs_.size()); ++i) {
     const Conv& conv = convs_[i];
-    if (!conv.kernel.defined()) continue;
-    if (!IsHidden(i)) parameters.push_back(conv.kernel);
-    parameters.push_back(conv.bias);
+    if (conv.kernel.defined() && !IsHidden(i)) parameters.push_back(conv.kernel);
+    if (conv.bias.defined()) parameters.push_back(conv.bias);
     if (conv.scale.defined()) parameters.push_back(conv.scale);
   }
   return parameters;

@@ -10,7 +10,7 @@ namespace beltwatch::nn {
 
 struct ForwardOptions {
   bool training = false;             // Batch norm uses, and records, the batch's statistics.
-  at::ScalarType type = at::kFloat;  // Of everything but the heads, which are always float.
+  at::ScalarType type = at::kFloat;  // Of all but the output layers, which stay float.
   float drop_block = 0;
   double batch_weight = 0;  // Of this batch in those statistics.
 };
@@ -27,7 +27,11 @@ class Network {
   // From RGB bytes [picture, row, column, 3] to each head's output [picture, channel, row, column].
   std::vector<at::Tensor> Forward(const at::Tensor& rgb, const ForwardOptions& options) const;
 
-  // The kernels between the first layer and the heads, and all else that is learned.
+  // Any part of the graph, on tensors [picture, channel, row, column].
+  std::vector<at::Tensor> Run(const GraphPart& part, const std::vector<at::Tensor>& inputs,
+                              const ForwardOptions& options) const;
+
+  // The kernels between the first layer and the outputs, and all else that is learned.
   std::vector<at::Tensor> HiddenKernels() const;
   std::vector<at::Tensor> OtherParameters() const;
   // Both, and batch norm's statistics.
@@ -41,11 +45,13 @@ class Network {
     at::Tensor kernel, bias, scale, mean, variance;
   };
 
-  bool IsHead(int layer) const;
+  bool IsOutput(int layer) const;
   bool IsHidden(int layer) const;
   at::Tensor Apply(int index, const std::vector<at::Tensor>& outputs,
                    const ForwardOptions& options) const;
-  at::Tensor Convolve(int index, at::Tensor x, const ForwardOptions& options) const;
+  at::Tensor Convolve(int index, const at::Tensor& x, const ForwardOptions& options) const;
+  at::Tensor Normalise(int index, const at::Tensor& x, float epsilon,
+                       const ForwardOptions& options) const;
 
   Graph graph_;
   std::vector<Conv> convs_;  // By layer; undefined tensors for layers of other kinds.

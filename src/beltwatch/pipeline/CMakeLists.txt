@@ -1,3 +1,3 @@
 beltwatch_layer(pipeline
-  PUBLIC beltwatch_detect beltwatch_track
+  PUBLIC beltwatch_detect beltwatch_enhance beltwatch_track
   TEST test_support beltwatch_simulate)

@@ -1,12 +1,14 @@
 #include "beltwatch/pipeline/pipeline.h"
 
 #include "beltwatch/core/parallel.h"
+#include "beltwatch/enhance/load_enhancer.h"
 
 namespace beltwatch {
 
 Pipeline::Pipeline(const Detector& detector, const CameraSettings& camera,
                    const PipelineOptions& options)
     : detector_(detector),
+      enhancer_(LoadEnhancer(camera.enhance.empty() ? detector.enhance() : camera.enhance)),
       corners_(camera.belt_corners),
       options_(options),
       threshold_(options.min_score.value_or(detector.threshold())),
@@ -15,7 +17,8 @@ Pipeline::Pipeline(const Detector& detector, const CameraSettings& camera,
 Pipeline::Look Pipeline::LookAt(const Frame& frame) const {
   const BeltView view(frame.size(), corners_, detector_.input());
   const cv::Mat rgb = view.Render(frame);
-  Look look{detector_.Detect(rgb, options_.track ? Tracker::kWeakShare * threshold_ : threshold_)};
+  const cv::Mat seen = enhancer_ ? enhancer_->Enhance(rgb) : rgb;
+  Look look{detector_.Detect(seen, options_.track ? Tracker::kWeakShare * threshold_ : threshold_)};
   std::erase_if(look.detections,
                 [&](const Detection& found) { return !view.Shows(found.box.center()); });
   for (Detection& found : look.detections) found.box = view.ImageFromView(found.box);

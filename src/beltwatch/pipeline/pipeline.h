@@ -7,6 +7,7 @@
 #include "beltwatch/core/camera_settings.h"
 #include "beltwatch/core/frame.h"
 #include "beltwatch/detect/detector.h"
+#include "beltwatch/enhance/enhancer.h"
 #include "beltwatch/track/tracker.h"
 
 namespace beltwatch {
@@ -22,10 +23,11 @@ struct FrameResult {
   TrackUpdate tracks;
 };
 
-// The one frame path: belt view, detect, track. It is synchronous and does no I/O.
+// The one frame path: belt view, enhance, detect, track. It is synchronous and does no I/O.
 // One thread at a time may use it; many pipelines may share a detector, which must outlive them.
 class Pipeline {
  public:
+  // Loads the camera's enhancer, or else the detector's. Throws Error if there is no such one.
   Pipeline(const Detector& detector, const CameraSettings& camera,
            const PipelineOptions& options = {});
 
@@ -47,6 +49,7 @@ class Pipeline {
   Look LookAt(const Frame& frame) const;
 
   const Detector& detector_;
+  std::shared_ptr<const Enhancer> enhancer_;  // Or none.
   std::optional<BeltCorners> corners_;
   PipelineOptions options_;
   float threshold_;

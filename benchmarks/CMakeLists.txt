@@ -1,0 +1,10 @@
+# Each NAME.cc is a program that NAME.py drives. `./run bench` builds them.
+file(GLOB programs CONFIGURE_DEPENDS *.cc)
+add_custom_target(benchmarks)
+foreach(source IN LISTS programs)
+  cmake_path(GET source STEM name)
+  add_executable(${name} EXCLUDE_FROM_ALL ${source})
+  target_link_libraries(${name} PRIVATE beltwatch_evaluate beltwatch_simulate)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  add_dependencies(benchmarks ${name})
+endforeach()

@@ -1,0 +1,3 @@
+beltwatch_layer(enhance
+  PUBLIC beltwatch_engine beltwatch_model
+  TEST test_support)
