@@ -22,6 +22,9 @@ struct SimulateArguments {
   SimulatorOptions options;
   std::string size = "960x540";
   std::vector<std::string> stops;
+  std::vector<std::string> nuisances;
+  bool no_objects = false;
+  std::optional<double> wedge_s;
   bool dataset = false;
   int pictures = 200;
   bool json = false;
@@ -122,7 +125,8 @@ void SimulateDataset(const SimulateArguments& arguments) {
 
 void Simulate(const CLI::App& command, SimulateArguments& arguments) {
   const bool dataset = arguments.dataset || !arguments.out.has_extension();
-  const std::vector<std::string> for_video = {"--seconds", "--speed", "--fps", "--stop"};
+  const std::vector<std::string> for_video = {"--seconds", "--speed", "--fps",        "--stop",
+                                              "--load",    "--with",  "--no-objects", "--wedge"};
   for (const std::string& name : dataset ? for_video : std::vector<std::string>{"--pictures"}) {
     if (command.count(name) == 0) continue;
     throw CLI::ValidationError(
@@ -134,6 +138,9 @@ void Simulate(const CLI::App& command, SimulateArguments& arguments) {
     arguments.options.size = ParseFrameSize(arguments.size);
     for (const std::string& stop : arguments.stops)
       arguments.options.stops.push_back(ParseBeltStop(stop));
+    for (const std::string& name : arguments.nuisances) AddNuisance(arguments.options, name);
+    if (arguments.no_objects) arguments.options.objects.emplace();
+    if (arguments.wedge_s) WedgeBolt(arguments.options, *arguments.wedge_s);
     CheckSimulatorOptions(arguments.options);
   } catch (const Error& error) {
     throw CLI::ValidationError(error.what());
@@ -158,6 +165,20 @@ void AddSimulateCommand(CLI::App& app) {
       ->type_name("START,SECONDS")
       ->allow_extra_args(false)
       ->default_str("");
+  command->add_option("--load", options.load, "From 0, a bare belt, to 1");
+  command
+      ->add_option("--with", arguments->nuisances,
+                   "Any of scars,drips,dust,flashes,text,web or all")
+      ->type_name("NAMES")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->default_str("");
+  CLI::Option* no_objects =
+      command->add_flag("--no-objects", arguments->no_objects, "A normal belt");
+  command
+      ->add_option("--wedge", arguments->wedge_s,
+                   "The one object is a bolt that sticks at this second")
+      ->excludes(no_objects);
   command->add_option("--seed", options.seed, "Chooses the scene and its objects")
       ->check(Between(0, 1e18));
   command->add_option("--size", arguments->size, "Of each picture, in pixels")->type_name("WxH");

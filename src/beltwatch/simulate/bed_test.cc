@@ -2,6 +2,7 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "beltwatch/simulate/rubber.h"
 #include "support/support.h"
 
 namespace beltwatch {
@@ -25,6 +26,20 @@ TEST(Bed, DoesNotRepeatWithinTenMetres) {
                       cv::TM_CCOEFF_NORMED);
     EXPECT_LT(cv::norm(scores, cv::NORM_INF), 0.3) << load;
   }
+}
+
+TEST(Bed, ScarsComeRoundOnEveryTurn) {
+  const auto scars = [](std::int64_t first_row) {
+    const SimulatorOptions options = {.seed = 5, .scars = true, .loop_m = 12};
+    Scene scene(options);
+    const cv::Mat1f scarred = PaintRubber(scene, first_row, 1200);
+    scene.scars = false;
+    return cv::Mat(cv::abs(scarred / PaintRubber(scene, first_row, 1200) - 1) > 0.3);
+  };
+  const int area = cv::countNonZero(scars(100));
+  EXPECT_GT(area, 500);
+  EXPECT_LT(cv::countNonZero(scars(100) != scars(4100)), area / 50);
+  EXPECT_GT(cv::countNonZero(scars(100) != scars(2100)), area / 2);
 }
 
 TEST(Bed, ChunksJoinWithoutASeam) {

@@ -32,6 +32,11 @@ std::pair<std::string_view, std::string_view> Halves(std::string_view text,
   return {text.substr(0, at), text.substr(at + 1)};
 }
 
+BeltStop ParseStop(std::string_view text, std::string_view separator, std::string_view form) {
+  const auto [start, duration] = Halves(text, separator, form);
+  return {Parse<double>("a stop's start", start), Parse<double>("a stop's duration", duration)};
+}
+
 void CheckStops(std::vector<BeltStop> stops) {
   for (const BeltStop& stop : stops) {
     Require("a stop's start", stop.start_s, 0, kMaxSeconds);
@@ -64,9 +69,22 @@ void Set(SimulatorOptions& options, std::string_view key, std::string_view value
     options.load = number();
   } else if (key == "light") {
     options.light = number();
+  } else if (key == "loop") {
+    options.loop_m = number();
+  } else if (key == "stop") {
+    options.stops.push_back(ParseStop(value, "+", "START+SECONDS"));
+  } else if (key == "with") {
+    for (const std::string_view name : Fields(value, "+")) AddNuisance(options, name);
+  } else if (key == "objects") {
+    if (value != "none") throw Error("objects is \"{}\"; it can only be none", value);
+    options.objects.emplace();
+  } else if (key == "wedge") {
+    WedgeBolt(options, number());
   } else {
-    throw Error("unknown key \"{}\"; use seed, speed, seconds, fps, size, spacing, load or light",
-                key);
+    throw Error(
+        "unknown key \"{}\"; use seed, speed, seconds, fps, size, spacing, load, light, loop, "
+        "stop, with, objects or wedge",
+        key);
   }
 }
 
@@ -84,6 +102,7 @@ void CheckSimulatorOptions(const SimulatorOptions& options) {
   Require("light", options.light, 0, 16);
   Require("exposure_s", options.exposure_s, 0, 0.05);
   Require("spacing", options.spacing_m, 1, 1e9);
+  Require("loop", options.loop_m, 6, 1e5);
   CheckStops(options.stops);
   if (options.pose) {
     Require("yaw_deg", options.pose->yaw_deg, -360, 360);
@@ -96,6 +115,7 @@ void CheckSimulatorOptions(const SimulatorOptions& options) {
   for (const SimulatedObject& object : *options.objects) {
     Require("an object's class_id", object.class_id, kStone, kWood);
     Require("an object's time_s", object.time_s, 0, options.seconds);
+    Require("an object's wedged_s", object.wedged_s, 0, kMaxSeconds);
     Require("an object's size_mm", object.size_mm, 100, 2000);
     Require("an object's across", object.across.value_or(0), -1, 1);
     Require("an object's angle_deg", object.angle_deg.value_or(0), -360, 360);
@@ -107,9 +127,28 @@ cv::Size ParseFrameSize(std::string_view text) {
   return {Parse<int>("the frame's width", width), Parse<int>("the frame's height", height)};
 }
 
-BeltStop ParseBeltStop(std::string_view text) {
-  const auto [start, duration] = Halves(text, ",", "START,SECONDS");
-  return {Parse<double>("a stop's start", start), Parse<double>("a stop's duration", duration)};
+BeltStop ParseBeltStop(std::string_view text) { return ParseStop(text, ",", "START,SECONDS"); }
+
+void AddNuisance(SimulatorOptions& options, std::string_view name) {
+  Nuisances& on = options.nuisances;
+  const std::array<std::pair<std::string_view, bool*>, 6> switches = {{{"scars", &options.scars},
+                                                                       {"drips", &on.drips},
+                                                                       {"dust", &on.dust},
+                                                                       {"flashes", &on.flashes},
+                                                                       {"text", &on.text},
+                                                                       {"web", &on.web}}};
+  bool known = false;
+  for (const auto& [its_name, wanted] : switches) {
+    if (name == its_name || name == "all") known = *wanted = true;
+  }
+  if (!known) {
+    throw Error("\"{}\" is unknown; use scars, drips, dust, flashes, text, web or all", name);
+  }
+}
+
+void WedgeBolt(SimulatorOptions& options, double time_s) {
+  options.objects = {
+      {{.class_id = kIron, .time_s = time_s, .size_mm = 900, .wedged_s = kMaxSeconds}}};
 }
 
 std::optional<SimulatorOptions> ParseSimulatorLocation(const std::string& location) {

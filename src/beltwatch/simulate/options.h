@@ -39,6 +39,16 @@ struct SimulatedObject {
   // Left out, these follow from the seed. Both are limited so that the object stays on the belt.
   std::optional<float> across;     // From -1 at one edge to 1 at the other.
   std::optional<float> angle_deg;  // Of its length; 0 lies along the belt.
+  double wedged_s = 0;  // How long it sticks in the middle of the view before it rides on.
+};
+
+// What troubles a camera on a normal belt. See Disturbances.
+struct Nuisances {
+  bool drips = false;
+  bool dust = false;
+  bool flashes = false;
+  bool text = false;
+  bool web = false;
 };
 
 // What is left out here follows from the seed.
@@ -55,7 +65,9 @@ struct SimulatorOptions {
   std::optional<double> load;  // From 0, a bare belt, to 1.
   double light = 1;            // Scales the lamp. The camera's gain stays, so less is darker.
   double exposure_s = 0.004;
-  bool scars = false;  // Scratches and splices in the rubber, which are not objects.
+  bool scars = false;   // Scratches and splices in the rubber, which are not objects.
+  double loop_m = 120;  // The belt's whole length, after which they come round again.
+  Nuisances nuisances;
 
   double spacing_m = 3;                                 // The mean distance between objects.
   std::optional<std::vector<SimulatedObject>> objects;  // Replaces the seeded ones.
@@ -67,6 +79,12 @@ void CheckSimulatorOptions(const SimulatorOptions& options);
 // Read "960x540" and "START,SECONDS". Throw Error for anything else.
 cv::Size ParseFrameSize(std::string_view text);
 BeltStop ParseBeltStop(std::string_view text);
+
+// Turns on scars, drips, dust, flashes, text, web or all. Throws Error for another name.
+void AddNuisance(SimulatorOptions& options, std::string_view name);
+
+// Replaces the objects with one bolt that rides in, and from `time_s` on is wedged.
+void WedgeBolt(SimulatorOptions& options, double time_s);
 
 // Reads "sim:" or "sim:seed=3,speed=2,seconds=20". Gives nothing for a location of another kind,
 // and throws Error for an unknown key or a bad value.

@@ -31,7 +31,8 @@ TEST(SimulatorLocation, NamesWhatIsWrong) {
       {"sim:sped=2", "unknown key \"sped\""},  {"sim:seed", "KEY=VALUE"},
       {"sim:seed=-1", "whole, unsigned"},      {"sim:speed=2m", "must be a number"},
       {"sim:speed=", "must be a number"},      {"sim:speed=nan", "must be a number"},
-      {"sim:speed=11", "from -10 to 10"},      {"sim:fps=0", "fps is 0"},
+      {"sim:speed=11", "from -10 to 10"},      {"sim:with=dust+rain", "\"rain\" is unknown"},
+      {"sim:stop=4", "START+SECONDS"},         {"sim:fps=0", "fps is 0"},
       {"sim:size=99999x540", "width is 99999"}};
   for (const auto& [location, cause] : cases) {
     EXPECT_THAT(ErrorOf([&] { ParseSimulatorLocation(location); }),

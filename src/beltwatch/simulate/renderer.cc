@@ -19,13 +19,15 @@ Renderer::Renderer(const Scene& scene)
     : scene_(scene), belt_(scene), smear_(scene.camera.size, cv::Vec4f()) {}
 
 std::vector<Sighting> Renderer::Render(double travel_m, float blur_m,
-                                       const std::vector<Body>& objects) {
+                                       const std::vector<Body>& objects,
+                                       const std::vector<int>& wedged) {
   UpdateLumps(travel_m);
   fragments_.clear();
   belt_.nearness().copyTo(nearness_);
   std::vector<const Body*> bodies;
   for (const Body& object : objects) {
-    Draw(object, static_cast<int>(bodies.size()), travel_m, blur_m);
+    const bool still = std::ranges::find(wedged, object.id) != wedged.end();
+    Draw(object, static_cast<int>(bodies.size()), travel_m, still ? 0 : blur_m);
     bodies.push_back(&object);
   }
   for (const Body& lump : lumps_) {

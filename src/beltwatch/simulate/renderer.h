@@ -21,8 +21,10 @@ class Renderer {
  public:
   explicit Renderer(const Scene& scene);
 
-  // Draws the belt at `travel_m`, smeared over `blur_m`, with its coal and the given objects.
-  std::vector<Sighting> Render(double travel_m, float blur_m, const std::vector<Body>& objects);
+  // Draws the belt at `travel_m`, smeared over `blur_m`, with its coal and the given objects. Those
+  // whose ids are in `wedged` stand still, and so are not smeared.
+  std::vector<Sighting> Render(double travel_m, float blur_m, const std::vector<Body>& objects,
+                               const std::vector<int>& wedged = {});
 
   // Linear RGB of the last Render, before the lamp's colour.
   const cv::Mat3f& radiance() const { return radiance_; }

@@ -26,7 +26,8 @@ Lamp MountLamp(const Pinhole& camera, Random& random) {
 Scene::Scene(const SimulatorOptions& options)
     : seed(options.seed),
       half_width_m(static_cast<float>(options.belt_width_mm / 2000)),
-      scars(options.scars) {
+      scars(options.scars),
+      loop_m(options.loop_m) {
   CameraPose pose = options.pose.value_or(UsualPose(RandomFor(seed, Stream::kPose)));
   if (options.speed_m_per_s < 0) pose.yaw_deg += 180;
   camera = Pinhole(pose, options.size, 2 * half_width_m);

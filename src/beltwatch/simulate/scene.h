@@ -20,7 +20,13 @@ enum class Stream : std::uint8_t {
   kSchedule,
   kShapes,
   kSensor,
-  kStills
+  kStills,
+  kScars,
+  kDrips,
+  kDust,
+  kFlashes,
+  kText,
+  kWeb
 };
 inline Random RandomFor(std::uint64_t seed, Stream stream, std::int64_t index = 0) {
   return Random(seed,
@@ -48,8 +54,11 @@ struct Scene {
   // `belt_m`, is the travel at which it passes the middle of the view.
   float LoadEdgeAt(double belt_m, int side) const;
 
-  // From 1 in the open to 0 under the hood or beyond the lamp's reach.
-  float LitAt(float y) const { return SmoothStep(dark_m + fade_m, dark_m, y * away); }
+  // From 1 in the open to 0 under the hood. Without one, the belt runs on dimly for some way.
+  float LitAt(float y) const {
+    const float beyond = y * away - dark_m;
+    return std::max(SmoothStep(fade_m, 0, beyond), hood ? 0 : 0.19F * SmoothStep(9, 0, beyond));
+  }
 
   // Whether a point on the belt is both in the frame and lit.
   bool Shows(const Vec3& point) const { return LitAt(point.y) > 0.5F && camera.Sees(point); }
@@ -61,6 +70,7 @@ struct Scene {
   float trough_m;
   float load_half_width_m;
   bool scars;
+  double loop_m;
 
   Pinhole camera;
   float away;         // 1 if +y leads away from the camera, or else -1.

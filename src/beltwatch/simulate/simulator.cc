@@ -21,7 +21,8 @@ Simulator::Simulator(const SimulatorOptions& options)
     : options_(Checked(options)),
       scene_(options),
       motion_(options.speed_m_per_s, options.stops),
-      renderer_(scene_) {
+      renderer_(scene_),
+      disturbances_(scene_, options.nuisances) {
   Random random = RandomFor(options.seed, Stream::kSensor, -1);
   sensor_ = Sensor::For(scene_, random);
   sensor_.gain *= static_cast<float>(options.light);
@@ -48,11 +49,11 @@ std::optional<Frame> Simulator::Next() {
   if (next_frame_ >= frame_count()) return std::nullopt;
   const double time_s = static_cast<double>(next_frame_) / options_.fps;
   const double travel_m = motion_.TravelAt(time_s);
-  UpdateBodies(travel_m);
+  const std::vector<int> wedged = UpdateBodies(time_s, travel_m);
   sightings_ = renderer_.Render(
-      travel_m, static_cast<float>(motion_.SpeedAt(time_s) * options_.exposure_s), bodies_);
+      travel_m, static_cast<float>(motion_.SpeedAt(time_s) * options_.exposure_s), bodies_, wedged);
   Random random = RandomFor(options_.seed, Stream::kSensor, next_frame_);
-  picture_ = sensor_.Capture(renderer_.radiance(), random);
+  picture_ = disturbances_.Capture(sensor_, renderer_.radiance(), time_s, random);
 
   Frame frame = Frame::FromRgb(picture_);
   frame.sequence = next_frame_++;
@@ -86,7 +87,7 @@ void Simulator::ScheduleObjects() {
   }
 }
 
-void Simulator::UpdateBodies(double travel_m) {
+std::vector<int> Simulator::UpdateBodies(double time_s, double travel_m) {
   for (; next_object_ < objects_.size(); ++next_object_) {
     const SimulatedObject& object = objects_[next_object_];
     const double belt_m = motion_.TravelAt(object.time_s);
@@ -94,9 +95,18 @@ void Simulator::UpdateBodies(double travel_m) {
     Random random = RandomFor(options_.seed, Stream::kShapes, object.id);
     bodies_.push_back(MakeBody(scene_, object, belt_m, random));
   }
+  std::vector<int> wedged;
+  for (Body& body : bodies_) {
+    const SimulatedObject& object = objects_[body.id - 1];
+    if (object.wedged_s == 0 || time_s < object.time_s) continue;
+    const double freed_s = object.time_s + object.wedged_s;
+    body.belt_m = motion_.TravelAt(std::min(time_s, freed_s));
+    if (time_s < freed_s) wedged.push_back(body.id);
+  }
   std::erase_if(bodies_, [&](const Body& body) {
     return travel_m - body.belt_m > scene_.view_to_y + kOutOfSightM;
   });
+  return wedged;
 }
 
 }  // namespace beltwatch

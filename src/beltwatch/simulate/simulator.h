@@ -1,9 +1,9 @@
 #pragma once
 
 #include "beltwatch/media/source.h"
+#include "beltwatch/simulate/disturbances.h"
 #include "beltwatch/simulate/motion.h"
 #include "beltwatch/simulate/renderer.h"
-#include "beltwatch/simulate/sensor.h"
 
 namespace beltwatch {
 
@@ -34,13 +34,15 @@ class Simulator : public Source {
 
  private:
   void ScheduleObjects();
-  void UpdateBodies(double travel_m);
+  // Returns the ids of those that are wedged.
+  std::vector<int> UpdateBodies(double time_s, double travel_m);
 
   SimulatorOptions options_;
   Scene scene_;
   BeltMotion motion_;
   Renderer renderer_;
   Sensor sensor_;
+  Disturbances disturbances_;
   std::vector<SimulatedObject> objects_;
 
   std::int64_t next_frame_ = 0;

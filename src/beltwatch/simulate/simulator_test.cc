@@ -154,6 +154,22 @@ TEST(Simulator, BoxesHoldWhatAnObjectChangesAndAgreeWithItsSize) {
   }
 }
 
+TEST(Simulator, AWedgedObjectStaysAndThenRidesOn) {
+  Simulator simulator({.size = kSmall,
+                       .fps = 4,
+                       .seconds = 3,
+                       .objects = {{{.class_id = kStone, .time_s = 0.5, .wedged_s = 1}}}});
+  std::vector<float> rows;
+  while (simulator.Next()) {
+    rows.push_back(simulator.sightings().empty() ? NAN
+                                                 : simulator.sightings()[0].label.box.center().y);
+  }
+  ASSERT_GT(rows.size(), 7U);
+  EXPECT_GT(rows[1], rows[2] + 10);
+  for (int frame = 3; frame <= 6; ++frame) EXPECT_NEAR(rows[frame], rows[2], 3);
+  EXPECT_LT(rows[7], rows[6] - 10);
+}
+
 TEST(Simulator, LightAndExposureShowInThePicture) {
   const auto first_frame = [](double light, double exposure_s) {
     Simulator simulator({.speed_m_per_s = 4, .light = light, .exposure_s = exposure_s});
@@ -183,7 +199,8 @@ TEST(Simulator, AnyAllowedOptionsGiveUsableCornersAndFrames) {
         .belt_width_mm = random.Uniform(800, 2400),
         .load = random.Uniform(),
         .exposure_s = random.Uniform(0, 0.05F),
-        .scars = true};
+        .scars = true,
+        .nuisances = {true, true, true, true, true}};
     Simulator simulator(options);
     EXPECT_EQ(
         ErrorOf([&] { CheckBeltCorners(simulator.camera().belt_corners.value_or(BeltCorners())); }),
