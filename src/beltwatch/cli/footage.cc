@@ -29,17 +29,17 @@ void CatchInterrupts() {
 
 bool Interrupted() { return interrupted; }
 
-Footage OpenFootage(const std::string& location, double folder_fps) {
+Footage OpenFootage(const std::string& location, SourceOptions options) {
   CatchInterrupts();
-  if (const std::optional<SimulatorOptions> options = ParseSimulatorLocation(location)) {
-    auto simulator = std::make_unique<Simulator>(*options);
+  if (const std::optional<SimulatorOptions> simulated = ParseSimulatorLocation(location)) {
+    auto simulator = std::make_unique<Simulator>(*simulated);
     CameraSettings camera = simulator->camera();
     return {std::move(simulator), std::move(camera)};
   }
-  const int decoders =
+  options.decode_threads =
       std::min((AvailableCores() + kCoresPerDecoder - 1) / kCoresPerDecoder, kMaxDecoders);
-  return {OpenSource(location,
-                     {.folder_fps = folder_fps, .decode_threads = decoders, .stop = &interrupted})};
+  options.stop = &interrupted;
+  return {OpenSource(location, options)};
 }
 
 FootageSummary Analyse(std::unique_ptr<Source> source, Pipeline& pipeline,

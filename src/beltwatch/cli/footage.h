@@ -14,7 +14,7 @@ struct Footage {
 };
 
 // OpenSource, and also "sim:" locations. From here on Ctrl-C ends the footage, not the program.
-Footage OpenFootage(const std::string& location, double folder_fps = SourceOptions().folder_fps);
+Footage OpenFootage(const std::string& location, SourceOptions options = {});
 
 bool Interrupted();
 

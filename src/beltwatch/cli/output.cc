@@ -5,13 +5,13 @@
 #include <algorithm>
 #include <atomic>
 #include <chrono>
-#include <cmath>
 #include <cstdio>
 #include <indicators/progress_bar.hpp>
 #include <nlohmann/json.hpp>
 
 #include "beltwatch/core/error.h"
 #include "beltwatch/core/frame.h"
+#include "beltwatch/core/text.h"
 
 namespace beltwatch {
 namespace {
@@ -25,11 +25,8 @@ void EraseBar() {
   if (bar_showing.exchange(false)) std::fputs("\r\x1b[K", stderr);
 }
 
-// Names from users' files must neither break the line nor drive the terminal.
 bool WriteLine(std::FILE* stream, std::string_view text) {
-  std::string line(text);
-  std::ranges::replace_if(line, [](unsigned char c) { return c < ' ' || c == 0x7f; }, ' ');
-  line += '\n';
+  const std::string line = OneLine(text) + '\n';
   EraseBar();
   return std::fputs(line.c_str(), stream) >= 0 && std::fflush(stream) == 0;
 }
@@ -38,10 +35,6 @@ bool WriteLine(std::FILE* stream, std::string_view text) {
 
 void PrintLine(std::string_view line) {
   if (!WriteLine(stdout, line)) throw Error("standard output cannot be written");
-}
-
-std::string JsonText(const Json& value) {
-  return value.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
 void PrintJson(const Json& value) { PrintLine(JsonText(value)); }
@@ -54,19 +47,6 @@ void ReportFailure(std::string_view message) {
 }
 
 bool AnyFailure() { return any_failure; }
-
-double Rounded(double value, int places) {
-  const double scale = std::pow(10, places);
-  return std::round(value * scale) / scale;
-}
-
-Json NumberOrNull(const std::optional<double>& value, int places) {
-  return value ? Json(Rounded(*value, places)) : Json();
-}
-
-Json BoxJson(const Box& box) {
-  return {Rounded(box.x1, 2), Rounded(box.y1, 2), Rounded(box.x2, 2), Rounded(box.y2, 2)};
-}
 
 struct Progress::Bar {
   indicators::ProgressBar view{indicators::option::BarWidth{20},

@@ -1,16 +1,13 @@
 #pragma once
 
 #include <memory>
-#include <nlohmann/json_fwd.hpp>
 #include <optional>
 #include <string>
 #include <string_view>
 
-#include "beltwatch/core/box.h"
+#include "beltwatch/core/json.h"
 
 namespace beltwatch {
-
-using Json = nlohmann::ordered_json;
 
 // Results go to standard output, a flushed line at a time. Throws Error if it cannot be written.
 void PrintLine(std::string_view line);
@@ -22,14 +19,6 @@ void PrintNote(std::string_view line);
 // Prints a one-line error and makes the exit status 1, while the command goes on with other work.
 void ReportFailure(std::string_view message);
 bool AnyFailure();
-
-// `value` to so many decimal places, so that JSON shows 0.93 rather than 0.9300000071525574.
-double Rounded(double value, int places);
-Json NumberOrNull(const std::optional<double>& value, int places);
-Json BoxJson(const Box& box);
-
-// On one line. Bytes that are not UTF-8, as a file name may have, become U+FFFD.
-std::string JsonText(const Json& value);
 
 // A bar with the time left, on standard error, and only when that is a terminal.
 class Progress {

@@ -87,7 +87,11 @@ void Watch(const WatchArguments& arguments) {
   if (location.empty()) throw CLI::RequiredError("SOURCE, or a camera file with a source,");
   const std::unique_ptr<Detector> detector = arguments.detector.LoadDetector();
   const std::vector<std::string>& classes = detector->classes();
-  Footage footage = OpenFootage(location, arguments.fps);
+  // A camera file's login is for its own source, if it names one, and is sent to no other.
+  const bool own = given && (given->source.empty() || given->source == location);
+  Footage footage = OpenFootage(location, {.folder_fps = arguments.fps,
+                                           .user = own ? given->user : "",
+                                           .password = own ? given->password : ""});
   const CameraSettings camera = given.value_or(footage.camera);
   const bool live = footage.source->live();
 

@@ -28,6 +28,28 @@ TEST(CameraFile, ReadsWhatItWrites) {
   EXPECT_EQ(CameraFileText(read), CameraFileText(camera));
 }
 
+TEST(CameraFile, KeepsLoginsAndRules) {
+  const CameraSettings camera = Read(CameraFileText(Read(R"(
+      user = "admin"
+      password = 'p@:/#%"\'
+      default_action = "Log"
+      plc_slot = 5
+      rules."大 块" = { min_size_mm = 300 }
+      rules.iron = "stop")")));
+  EXPECT_EQ(camera.password, R"(p@:/#%"\)");
+  EXPECT_EQ(camera.default_action, AlarmAction::kLog);
+  EXPECT_EQ(camera.plc_slot, 5);
+  EXPECT_EQ(camera.rules.at("大 块").min_size_mm, 300);
+  EXPECT_FALSE(camera.rules.at("大 块").action);
+  EXPECT_EQ(camera.rules.at("iron").action, AlarmAction::kStop);
+}
+
+TEST(CameraFile, DoesNotQuoteAPasswordThatItCannotRead) {
+  EXPECT_THAT(
+      ErrorOf([] { Read("password = 123456789012345678901234"); }),
+      testing::AllOf(testing::HasSubstr("tail.toml:1"), testing::Not(testing::HasSubstr("2345"))));
+}
+
 TEST(CameraFile, NamesTheLineAndTheCause) {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"\nbelt_widht_mm = 1200", "tail.toml:2: unknown setting \"belt_widht_mm\""},
@@ -41,6 +63,9 @@ TEST(CameraFile, NamesTheLineAndTheCause) {
       {"belt_corners = [[2, 1], [3, 1], [3, 0], [2, 0]]", "enclose less"},
       {"belt_corners = [[0, 1], [1, 1], [1, 0]]", "four [x, y] pairs"},
       {"[[camera]]\nname = \"a\"", "no [camera] heading"},
+      {"[rules.iron]\naction = \"halt\"", "tail.toml:2: action is \"halt\""},
+      {"rules.iron.min_size = 3", "a rule has action and min_size_mm"},
+      {"plc_slot = 1.5", "whole number"},
       {"format = 2", "format = 1 only"},
       {"name = ", "not valid UTF-8 TOML"}};
   for (const auto& [text, cause] : cases) {

@@ -35,7 +35,11 @@ const AVInputFormat* LoadV4l2() {
 }  // namespace
 
 Demuxer::Demuxer(VideoKind kind, const std::string& location, const SourceOptions& options)
-    : kind_(kind), name_(HidePassword(location)), timeout_(options.timeout), stop_(options.stop) {
+    : kind_(kind),
+      name_(HidePassword(location)),
+      timeout_(options.timeout),
+      stop_(options.stop),
+      on_packet_(options.on_packet) {
   av::SilenceLog();
   switch (kind) {
     case VideoKind::kFile:
@@ -185,6 +189,7 @@ av::Owned<AVPacket> Demuxer::Read() {
     if (truncated_) ahead_ = ReadUnchecked();
     if (truncated_ && !ahead_) packet.reset();
   }
+  if (packet && on_packet_) on_packet_(std::chrono::steady_clock::now() - waiting_since_);
   if (!packet && truncated_) throw Error("{}: is truncated", name_);
   return packet;
 }

@@ -49,6 +49,7 @@ class Demuxer {
   std::string name_;
   Seconds timeout_;
   const std::atomic<bool>* stop_;
+  std::function<void(Seconds)> on_packet_;
   std::atomic<bool> interrupted_ = false;
   std::chrono::steady_clock::time_point waiting_since_;
   av::Owned<AVFormatContext> format_;  // After what its interrupt callback reads.

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -27,6 +28,9 @@ struct SourceOptions {
 
   // If given, it gets the coded packets of a video or a camera, for clips.
   std::shared_ptr<PacketRing> ring;
+
+  // If given, it is told as each such packet comes how long that was waited for.
+  std::function<void(Seconds waited)> on_packet;
 };
 
 // A camera refused the login. Do not retry soon: many lock the account after a few attempts.
