@@ -49,17 +49,21 @@ class DetectRun {
         ReportFailure(error.what());
         continue;
       }
-      Search(std::move(footage), stills);
+      std::error_code code;
+      Search(std::move(footage), stills, !stills && !std::filesystem::is_directory(*first, code));
     }
   }
 
  private:
-  void Search(Footage footage, bool stills) {
+  // A folder may hold unrelated pictures, so only those of a video or a camera are `consecutive`.
+  void Search(Footage footage, bool stills, bool consecutive) {
     const CameraSettings camera = camera_.value_or(footage.camera);
     const double fps = footage.source->fps();
-    Pipeline pipeline(
-        *detector_, camera,
-        {.min_score = arguments_.detector.min_score, .track = false, .threads = AvailableCores()});
+    Pipeline pipeline(*detector_, camera,
+                      {.min_score = arguments_.detector.min_score,
+                       .track = false,
+                       .threads = AvailableCores(),
+                       .consecutive = consecutive});
     Analyse(std::move(footage.source), pipeline,
             [&](const std::string& origin, const Frame& frame, const FrameResult& result) {
               Print(origin, stills ? 0 : frame.sequence, result.detections);

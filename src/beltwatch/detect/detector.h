@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "beltwatch/core/box.h"
+#include "beltwatch/detect/view_context.h"
 #include "beltwatch/imaging/belt_view.h"
 
 namespace beltwatch {
@@ -16,6 +17,15 @@ class Detector {
   // What scores at least `min_score`, best first, in the view's pixels and inside it.
   // `view` is CV_8UC3 RGB, of a size that input() gives.
   virtual std::vector<Detection> Detect(const cv::Mat& view, float min_score) const = 0;
+
+  // A detector that wants a view's context is shown the whole frame, whatever the belt's corners,
+  // so that objects keep their size in pixels.
+  virtual bool wants_context() const { return false; }
+  virtual std::vector<Detection> DetectInContext(const cv::Mat& view,
+                                                 const ViewContext& /*context*/,
+                                                 float min_score) const {
+    return Detect(view, min_score);
+  }
 
   const std::vector<std::string>& classes() const { return classes_; }
   const InputShape& input() const { return input_; }

@@ -8,6 +8,7 @@
 #include "beltwatch/core/frame.h"
 #include "beltwatch/detect/detector.h"
 #include "beltwatch/enhance/enhancer.h"
+#include "beltwatch/pipeline/context_keeper.h"
 #include "beltwatch/track/tracker.h"
 
 namespace beltwatch {
@@ -16,6 +17,7 @@ struct PipelineOptions {
   std::optional<float> min_score;  // The detector's own threshold otherwise.
   bool track = true;               // Off for unrelated pictures.
   int threads = 1;                 // For frames given together.
+  bool consecutive = false;        // The frames follow one another, although they are not tracked.
 };
 
 struct FrameResult {
@@ -42,11 +44,16 @@ class Pipeline {
 
  private:
   struct Look {
-    std::vector<Detection> detections;
+    std::optional<BeltView> view;
+    cv::Mat rgb;
     Thumbnail thumbnail;
+    std::optional<ViewContext> context;
+    std::vector<Detection> detections;
   };
 
-  Look LookAt(const Frame& frame) const;
+  Look Render(const Frame& frame) const;
+  void Search(Look& look) const;
+  std::vector<Look> LookAt(std::span<const Frame> frames);
 
   const Detector& detector_;
   std::shared_ptr<const Enhancer> enhancer_;  // Or none.
@@ -54,6 +61,7 @@ class Pipeline {
   PipelineOptions options_;
   float threshold_;
   Tracker tracker_;
+  std::optional<ContextKeeper> contexts_;  // For a detector that wants them.
 };
 
 }  // namespace beltwatch
