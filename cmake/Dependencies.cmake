@@ -8,6 +8,8 @@ find_package(Protobuf CONFIG REQUIRED)
 find_package(ONNX REQUIRED)
 find_package(prometheus-cpp REQUIRED)
 find_package(pugixml REQUIRED)
+find_package(SQLite3 REQUIRED)
+set_target_properties(SQLite::SQLite3 PROPERTIES DEPRECATION "")  # SQLiteCpp still uses this name.
 find_package(SQLiteCpp REQUIRED)
 find_package(Threads REQUIRED)
 find_package(tomlplusplus REQUIRED)

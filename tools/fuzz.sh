@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# fuzz.sh LIBRARIES [SECONDS]: runs libFuzzer on each text parser, under ASan and UBSan.
+# fuzz.sh LIBRARIES [SECONDS]: runs libFuzzer on each parser, under ASan and UBSan.
 # LIBRARIES is the prefix that holds the product's libraries.
 set -euo pipefail
 libraries=$1
@@ -25,3 +25,6 @@ fuzz yolo_text '0 0.5 0.5 0.2 0.1\r\n1 0.1 0.1 0.9 0.1 0.5 0.8\n' \
 fuzz darknet_cfg "$(cat tests/data/every-layer.cfg)" \
   $src/model/{cfg_sections,darknet_cfg,darknet_cfg_fuzz,input_check}.cc \
   $src/core/files.cc $src/graph/graph.cc
+
+fuzz modbus '\0\1\0\0\0\6\1\4\0\0\0\040\0\2\0\0\0\013\1\020\0\0\0\2\4\0\1\0\2' \
+  $src/plant/{modbus_protocol,modbus_protocol_fuzz,plc_image,register_map}.cc $src/core/csv.cc

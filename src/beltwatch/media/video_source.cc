@@ -3,6 +3,7 @@
 #include <cstring>
 #include <utility>
 
+#include "beltwatch/media/clip.h"
 #include "beltwatch/media/frame_clock.h"
 #include "beltwatch/media/frame_converter.h"
 #include "beltwatch/media/orientation.h"
@@ -34,7 +35,9 @@ class VideoSource : public Source {
       : demuxer_(kind, location, options),
         converter_(demuxer_.name()),
         keyframe_timeout_(options.timeout * kTimeoutsPerKeyframe),
-        fps_(demuxer_.DeclaredFps()) {
+        fps_(demuxer_.DeclaredFps()),
+        ring_(options.ring) {
+    if (ring_) ring_->Start(demuxer_.stream());
     OpenDecoder(options.decode_threads);
     // The first frame shows that the stream can be decoded, and may state its rate.
     ready_ = Decode();
@@ -120,6 +123,7 @@ class VideoSource : public Source {
       avcodec_send_packet(decoder_.get(), nullptr);
       return;
     }
+    if (ring_) ring_->Add(*packet);
     const bool is_key = (packet->flags & AV_PKT_FLAG_KEY) != 0;
     if (is_key && awaits_key_packet_) {
       awaits_key_packet_ = false;
@@ -173,6 +177,7 @@ class VideoSource : public Source {
   FrameConverter converter_;
   Seconds keyframe_timeout_;
   double fps_;
+  std::shared_ptr<PacketRing> ring_;
   av::Owned<AVCodecContext> decoder_;
   FrameClock clock_;
 

@@ -64,6 +64,8 @@ struct PlcTest {
 };
 
 inline constexpr Seconds kLongestPlcTest{600};
+// The event number of a test's alarm: the highest that a signed 32-bit tag holds.
+inline constexpr std::int64_t kPlcTestEvent = 0x7FFFFFFF;
 
 struct PlcCommand {
   // kEndTest is a reset of a test's alarm. The server has already ended the test.

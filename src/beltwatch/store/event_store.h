@@ -70,7 +70,7 @@ class EventStore {
 
   // Replaces an event's judgement and adds a line to the audit trail; kNone withdraws it. Boxes are
   // clipped to the picture. Returns false if there is no such event.
-  bool Judge(std::int64_t id, Judgement judgement);
+  bool Judge(std::int64_t id, const Judgement& judgement);
 
   std::optional<StoredEvent> FindEvent(std::int64_t id) const;
 
