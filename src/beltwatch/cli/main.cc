@@ -37,6 +37,7 @@ int Run(int argc, char** argv) {
   AddDatasetCommand(app);
   AddModelCommand(app);
   AddSimulateCommand(app);
+  AddEventsCommand(app);
   AddBenchCommand(app);
   try {
     app.parse(argc, argv);

@@ -5,6 +5,7 @@
 #include <asio/read.hpp>
 #include <asio/write.hpp>
 #include <future>
+#include <thread>
 
 #include "support/support.h"
 

@@ -105,13 +105,15 @@ void StoreDatabase::Connect() {
     fs::create_directories(folder_.scratch());
     sql::Database& writer = writer_.database.emplace(
         file.string(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE, kBusyTimeoutMs);
-    // The log keeps its space between runs, so that the store opens on a full disk.
+    // The log's files stay between runs, emptied by the size limit below, so that the store can be
+    // read on a full disk and by a user who may not create them.
     int keep = 1;
     sqlite3_file_control(writer.getHandle(), "main", SQLITE_FCNTL_PERSIST_WAL, &keep);
     const int format = StoreFormatOf(writer);
     RequireKnownFormat(format, file);
     writer.exec(
-        "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cell_size_check = ON");
+        "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
+        " PRAGMA journal_size_limit = 8000000; PRAGMA cell_size_check = ON");
     if (format == 0) CreateStoreSchema(writer);
   }
   sql::Database& reader =

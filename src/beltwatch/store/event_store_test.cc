@@ -4,6 +4,7 @@
 #include <rapidcheck/gtest.h>
 
 #include "beltwatch/core/random.h"
+#include "beltwatch/media/clip.h"
 #include "beltwatch/store/schema.h"
 
 namespace beltwatch {
@@ -199,6 +200,12 @@ TEST_F(StoreTest, OpensFormat1) {
   EXPECT_EQ(store().Coverage("tail-5", kMorning, kMorning + 80s).inspected_share, 0.75);
   EXPECT_THAT(store().LoadBacklog(), ElementsAre(BacklogMessage{7, "topic", "{}"}));
   EXPECT_EQ(Add(), 6);  // Number 5 was given out and never stored.
+
+  const fs::path converted = store().BrowserClip(1);  // From H.265.
+  EXPECT_TRUE(BrowsersPlay(converted));
+  const fs::file_time_type made = fs::last_write_time(converted);
+  EXPECT_EQ(fs::last_write_time(store().BrowserClip(1)), made);
+  EXPECT_EQ(store().BrowserClip(2), "");
 
   // A change to the schema needs a new format and an upgrade, which must arrive at the same.
   sql::Database fresh(":memory:", SQLite::OPEN_READWRITE);
