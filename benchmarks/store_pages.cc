@@ -1,8 +1,7 @@
 // store_pages STORE: prints a JSON line with the CPU time of a page for every mix of filters.
 
-#include <ctime>
-
 #include "beltwatch/store/event_store.h"
+#include "cpu_time.h"
 
 namespace beltwatch {
 namespace {
@@ -42,10 +41,8 @@ void TimePages(const EventStore& store, const EventFilter& filter, const std::st
   }
   EventPage page;
   for (int number = 1; number <= 2 && (number == 1 || !page.next.empty()); ++number) {
-    const std::clock_t start = std::clock();
-    page = store.ListEvents(filter, kPageSize, page.next);
-    fmt::println(R"({{"filter": {:?}, "events": {}, "ms": {}}})", name, page.events.size(),
-                 1000.0 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
+    const double ms = CpuMs(1, [&] { page = store.ListEvents(filter, kPageSize, page.next); });
+    fmt::println(R"({{"filter": {:?}, "events": {}, "ms": {}}})", name, page.events.size(), ms);
   }
 }
 

@@ -88,13 +88,12 @@ MqttSession::MqttSession(const MqttOptions& options, const std::string& will_top
   if (options.tls) {
     const bool own_authority = !options.ca_file.empty();
     Check(mosquitto_int_option(client, MOSQ_OPT_TLS_USE_OS_CERTS, own_authority ? 0 : 1));
-    if (own_authority || !options.cert_file.empty()) {
-      // It needs one authority at least. With no callback, an encrypted key would raise a prompt.
-      Check(mosquitto_tls_set(client, OrNull(options.ca_file.native()),
-                              own_authority ? nullptr : "/etc/ssl/certs",
-                              OrNull(options.cert_file.native()), OrNull(options.key_file.native()),
-                              [](char*, int, int, void*) { return 0; }));
-    }
+    // Our OpenSSL looks by itself only in its own installation. With no callback, an encrypted key
+    // would raise a prompt.
+    Check(mosquitto_tls_set(client, OrNull(options.ca_file.native()),
+                            own_authority ? nullptr : "/etc/ssl/certs",
+                            OrNull(options.cert_file.native()), OrNull(options.key_file.native()),
+                            [](char*, int, int, void*) { return 0; }));
   }
   // Never go on without the login or the encryption that was asked for.
   if (!failure_.empty()) return;
@@ -149,9 +148,11 @@ void MqttSession::Publish(const std::string& topic, const std::string& payload, 
 
 void MqttSession::Check(int status) {
   if (status == MOSQ_ERR_SUCCESS) return;
-  const std::string cause = status == MOSQ_ERR_ERRNO ? std::generic_category().message(errno)
-                                                     : mosquitto_strerror(status);
-  Fail(logged_error_.empty() ? cause : logged_error_);
+  if (!logged_error_.empty()) return Fail(logged_error_);
+  if (status == MOSQ_ERR_ERRNO) return Fail(std::generic_category().message(errno));
+  // This is all that the library makes of a closed port under TLS.
+  Fail(status == MOSQ_ERR_TLS ? "no TLS connection could be made; the broker may be down"
+                              : mosquitto_strerror(status));
 }
 
 void MqttSession::Fail(std::string cause) {

@@ -55,10 +55,10 @@ void EventIds::TopUp() {
 }
 
 void EventIds::Save(std::int64_t reserved) {
-  const Descriptor file(file_, O_WRONLY | O_CREAT);
+  const StoreFile file(file_, O_WRONLY | O_CREAT);
   file.Overwrite(IdLine(reserved));
   file.Sync();
-  Descriptor(file_.parent_path(), O_RDONLY).Sync();
+  StoreFile(file_.parent_path(), O_RDONLY).Sync();
   reserved_ = reserved;
 }
 

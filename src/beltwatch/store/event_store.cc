@@ -31,7 +31,7 @@ StoreOptions Checked(StoreOptions options) {
 }
 
 // Makes the folder and takes it for this process alone.
-void Claim(const StoreFolder& folder, std::optional<Descriptor>& lock) {
+void Claim(const StoreFolder& folder, std::optional<StoreFile>& lock) {
   try {
     fs::create_directories(folder.root);
     if (!lock.emplace(folder.root, O_RDONLY | O_DIRECTORY).TryLock()) {

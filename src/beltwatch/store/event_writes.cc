@@ -113,7 +113,7 @@ void EventStore::PutEvent(const EventRecord& event, std::string_view jpeg) {
           folder.Shelf(event.id) / fmt::format("{}-{}.jpg", event.id, Checksum(jpeg));
       fs::create_directories(folder.scratch());
       const ScratchFile file{folder.scratch() / picture.filename()};
-      Descriptor(file.path, O_WRONLY | O_CREAT | O_TRUNC).Overwrite(jpeg);
+      StoreFile(file.path, O_WRONLY | O_CREAT | O_TRUNC).Overwrite(jpeg);
       folder.Keep(file.path, picture);
       if (stored.picture != picture) replaced = std::exchange(stored.picture, picture);
     }

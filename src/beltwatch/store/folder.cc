@@ -14,31 +14,29 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kAsidePrefix = "damaged-";
 
-Descriptor::Descriptor(fs::path path, int flags)
+StoreFile::StoreFile(fs::path path, int flags)
     : path_(std::move(path)), descriptor_(open(path_.c_str(), flags | O_CLOEXEC, 0666)) {
-  Check(descriptor_ >= 0);
+  Check(descriptor_.get() >= 0);
 }
 
-Descriptor::~Descriptor() { close(descriptor_); }
-
-void Descriptor::Check(bool succeeded) const {
+void StoreFile::Check(bool succeeded) const {
   const std::error_code cause(errno, std::generic_category());
   if (!succeeded) throw fs::filesystem_error("", path_, cause);
 }
 
-void Descriptor::Overwrite(std::string_view bytes) const {
+void StoreFile::Overwrite(std::string_view bytes) const {
   for (off_t done = 0; done < std::ssize(bytes);) {
     const std::string_view rest = bytes.substr(done);
-    const ssize_t written = pwrite(descriptor_, rest.begin(), rest.size(), done);
+    const ssize_t written = pwrite(descriptor_.get(), rest.begin(), rest.size(), done);
     Check(written > 0);
     done += written;
   }
 }
 
-void Descriptor::Sync() const { Check(fsync(descriptor_) == 0); }
+void StoreFile::Sync() const { Check(fsync(descriptor_.get()) == 0); }
 
-bool Descriptor::TryLock() const {
-  if (flock(descriptor_, LOCK_EX | LOCK_NB) == 0) return true;
+bool StoreFile::TryLock() const {
+  if (flock(descriptor_.get(), LOCK_EX | LOCK_NB) == 0) return true;
   Check(errno == EWOULDBLOCK);
   return false;
 }
@@ -50,13 +48,13 @@ fs::path StoreFolder::Shelf(std::int64_t id) const {
 fs::path StoreFolder::Clip(std::int64_t id) const { return Shelf(id) / fmt::format("{}.mp4", id); }
 
 void StoreFolder::Keep(const fs::path& file, const fs::path& target) const {
-  Descriptor(file, O_RDONLY).Sync();
+  StoreFile(file, O_RDONLY).Sync();
   if (fs::create_directories(target.parent_path())) {
-    Descriptor(evidence(), O_RDONLY).Sync();
-    Descriptor(root, O_RDONLY).Sync();
+    StoreFile(evidence(), O_RDONLY).Sync();
+    StoreFile(root, O_RDONLY).Sync();
   }
   fs::rename(file, target);
-  Descriptor(target.parent_path(), O_RDONLY).Sync();
+  StoreFile(target.parent_path(), O_RDONLY).Sync();
 }
 
 fs::path StoreFolder::SetAside() const {

@@ -4,16 +4,15 @@
 #include <filesystem>
 #include <string>
 
+#include "beltwatch/core/descriptor.h"
+
 namespace beltwatch {
 
 // An open file or folder.
-class Descriptor {
+class StoreFile {
  public:
   // `flags` are those of open(2). Throws filesystem_error, as do the methods.
-  Descriptor(std::filesystem::path path, int flags);
-  Descriptor(const Descriptor&) = delete;
-  Descriptor& operator=(const Descriptor&) = delete;
-  ~Descriptor();
+  StoreFile(std::filesystem::path path, int flags);
 
   // From the start and in place, so that it needs no new space if the file is already as long.
   void Overwrite(std::string_view bytes) const;
@@ -25,7 +24,7 @@ class Descriptor {
   void Check(bool succeeded) const;
 
   std::filesystem::path path_;
-  int descriptor_;
+  Descriptor descriptor_;
 };
 
 // Where things are in a store's folder. Methods throw filesystem_error.

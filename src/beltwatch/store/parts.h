@@ -18,7 +18,7 @@ struct EventStore::Parts {
 
   StoreOptions options;
   StoreFolder folder;
-  std::optional<Descriptor> lock;
+  std::optional<StoreFile> lock;
   StoreDatabase database;
   std::optional<EventIds> ids;  // Absent when reading only.
   std::atomic<double> open_s_at_zero = 0;
