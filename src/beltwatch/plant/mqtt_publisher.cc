@@ -8,6 +8,7 @@
 #include "beltwatch/core/error.h"
 #include "beltwatch/plant/mqtt_backlog.h"
 #include "beltwatch/plant/mqtt_session.h"
+#include "beltwatch/store/event_store.h"
 
 namespace beltwatch {
 namespace {
@@ -44,13 +45,18 @@ class MqttPublisher::Link {
         root_(options_.prefix + "/" + TopicLevel(options_.box)),
         backlog_(store, options_.max_backlog) {
     SetFault("not connected yet");
+    // A camera that was removed while the service was off would stay "watching" on the broker.
+    try {
+      for (const std::string& camera : store.Cameras()) states_[Topic(camera, "state")] = "";
+    } catch (const StoreFault&) {  // NOLINT(bugprone-empty-catch): the store reports it.
+    }
     thread_ = std::jthread([this](const std::stop_token& stop) { Run(stop); });
   }
 
   void AddEvent(const std::string& camera, const std::string& text) {
     auto event = nlohmann::ordered_json::parse(text, nullptr, false);
     if (!event.is_object()) throw Error("mqtt: an event must be a JSON object");
-    event["box"] = options_.box;
+    event["box_name"] = options_.box;
     event["uid"] = NewUid();
     backlog_.Add(Topic(camera, "event"),
                  event.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
@@ -88,6 +94,7 @@ class MqttPublisher::Link {
   }
 
   void Run(const std::stop_token& stop) {
+    Pause(stop, kFirstRetry);  // For the cameras that remain to give their states.
     MqttSession::Route route;
     for (milliseconds retry = kFirstRetry; !stop.stop_requested();
          retry = std::min(2 * retry, kLongestRetry)) {

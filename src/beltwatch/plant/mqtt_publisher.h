@@ -43,7 +43,7 @@ class MqttPublisher {
   ~MqttPublisher();
 
   // Sends a JSON object to .../cameras/CAMERA/event at QoS 1, in order and at least once. The keys
-  // "box" and "uid" are added to it; no other message from any box has that uid.
+  // "box_name" and "uid" are added to it; no other message from any box has that uid.
   void PublishEvent(const std::string& camera, const std::string& json);
 
   // Retains `json` at .../cameras/CAMERA/state. It is sent only if it differs from the last, so

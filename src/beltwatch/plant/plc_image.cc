@@ -105,18 +105,16 @@ std::optional<PlcCommand> PlcImage::Enter(int cell_index, const PlcView& view) {
       HasCamera(view.snapshot, slot) ? view.snapshot.cameras[slot] : PlcCamera();
   const bool names_alarm = (camera.stop || camera.warning) && cell.value != 0 &&
                            cell.value == static_cast<std::uint32_t>(camera.event_id);
-  // PLCs write in every cycle. A number that stood there before its alarm came is no answer to it.
+  // PLCs write in every cycle. A number that was already there is no answer to what has happened
+  // since, whether that is its alarm, a graver action or a follower.
   const bool changed = std::exchange(cell.last_entered, cell.value) != cell.value;
-  cell.armed = names_alarm && (changed || cell.armed);
-  if (!cell.armed) return std::nullopt;
+  if (!changed || !names_alarm) return std::nullopt;
 
   auto kind = static_cast<PlcCommand::Kind>(cell_index % kPlcCommandsPerCamera);
   const bool is_test = camera.event_id == kPlcTestEvent;
-  if (kind == PlcCommand::Kind::kAcknowledge && (camera.acknowledged || is_test))
-    return std::nullopt;
+  if (kind == PlcCommand::Kind::kAcknowledge && is_test) return std::nullopt;
   if (is_test) {
     EndTest();
-    cell.armed = false;
     kind = PlcCommand::Kind::kEndTest;
   }
   return PlcCommand{kind, slot, camera.event_id};

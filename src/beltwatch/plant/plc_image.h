@@ -29,7 +29,6 @@ class PlcImage {
   struct CommandCell {
     std::uint32_t value = 0;
     std::uint32_t last_entered = 0;  // The value when its low word was last written.
-    bool armed = false;              // Whether that named the standing alarm when it first came.
   };
 
   PlcView View(Time now) const;

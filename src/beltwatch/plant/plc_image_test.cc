@@ -140,6 +140,7 @@ TEST_F(PlcImageTest, AStuckResetClearsNothingNew) {
   image.Publish({{Stopped(7), Stopped(9)}}, now);
   EXPECT_EQ(Write(0, 0) + Write(0, 6) + Write(0, 9), 0);
   EXPECT_EQ(Write(0, 7), 1);
+  EXPECT_EQ(Write(0, 7), 0);
   image.Publish({{Stopped(8)}}, now);
   EXPECT_EQ(Write(0, 7), 0);
   // Nor does a number that was waiting for its alarm.

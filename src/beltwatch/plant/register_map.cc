@@ -107,7 +107,7 @@ constexpr auto kCameraRegisters = std::to_array<Field>({
     {"state", "0: no camera, 1: watching, 2: blind", READS(static_cast<int>(s.camera.state))},
     {"status", "The camera's discrete inputs, the first in bit 0", READS(Packed(kCameraBits, s))},
     {"faults",
-     "Sum of 1: lost, 2: frozen, 4: covered, 8: dark, 16: blurred, 32: moved, 64: overloaded, "
+     "Sum of 1: lost, 2: frozen, 4: covered, 8: dark, 16: blurred, 32: moved, 64: too few frames, "
      "128: login rejected, 256: wrong picture shape",
      READS(s.camera.faults)},
     {"frame_age_ms", "Age of the last analysed frame; 32767 if older or if there is none",

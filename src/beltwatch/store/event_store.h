@@ -99,6 +99,9 @@ class EventStore {
   // Time with no record is a gap for the reason kServiceOff.
   CoverageReport Coverage(const std::string& camera, UtcTime from, UtcTime to) const;
 
+  // Every camera that has coverage, those no longer set up included.
+  std::vector<std::string> Cameras() const;
+
   // Oldest first.
   std::vector<BacklogMessage> LoadBacklog() const;
   // Adds messages, then removes all those before `first_kept_id`.

@@ -97,6 +97,15 @@ CoverageReport EventStore::Coverage(const std::string& camera, UtcTime from, Utc
   return report;
 }
 
+std::vector<std::string> EventStore::Cameras() const {
+  std::vector<std::string> names;
+  parts_->database.Read([&](sql::Database& database) {
+    sql::Statement row(database, "SELECT DISTINCT camera FROM coverage ORDER BY camera");
+    while (row.executeStep()) names.push_back(row.getColumn(0).getString());
+  });
+  return names;
+}
+
 std::vector<BacklogMessage> EventStore::LoadBacklog() const {
   std::vector<BacklogMessage> messages;
   parts_->database.Read([&](sql::Database& database) {
