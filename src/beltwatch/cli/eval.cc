@@ -4,6 +4,7 @@
 
 #include "beltwatch/cli/dataset_input.h"
 #include "beltwatch/cli/detector_input.h"
+#include "beltwatch/cli/eval_events.h"
 #include "beltwatch/cli/scores_output.h"
 #include "beltwatch/core/class_names.h"
 #include "beltwatch/core/error.h"
@@ -15,7 +16,8 @@ namespace beltwatch {
 namespace {
 
 struct EvalArguments {
-  std::filesystem::path data;
+  std::vector<std::string> inputs;
+  AcceptanceArguments acceptance;
   DetectorArguments detector;
   std::string split;
   bool belt_corners = false;
@@ -51,11 +53,18 @@ void RequireSharedClass(const Dataset& dataset, const Detector& detector,
 }
 
 void Evaluate(const EvalArguments& arguments) {
+  if (arguments.acceptance.Wanted(arguments.inputs)) {
+    EvaluateEvents(arguments.inputs, arguments.acceptance, arguments.detector, arguments.report,
+                   arguments.json);
+    return;
+  }
+  if (arguments.inputs.size() > 1) throw CLI::ValidationError("give one dataset at a time");
+  const std::filesystem::path data = arguments.inputs.front();
   const std::unique_ptr<Detector> detector = arguments.detector.LoadDetector();
   const std::optional<CameraSettings> camera = arguments.detector.LoadCamera();
-  Dataset dataset = LoadDataset(arguments.data);
-  const std::string split = SelectSplit(dataset, arguments.split, arguments.data);
-  RequireSharedClass(dataset, *detector, arguments.data);
+  Dataset dataset = LoadDataset(data);
+  const std::string split = SelectSplit(dataset, arguments.split, data);
+  RequireSharedClass(dataset, *detector, data);
   if (camera) {
     for (Sample& sample : dataset.samples) sample.belt_corners = camera->belt_corners;
   }
@@ -78,8 +87,7 @@ void Evaluate(const EvalArguments& arguments) {
     PrintScoresTable(scores);
   }
   if (arguments.report) {
-    WriteFile(*arguments.report,
-              HtmlPage("Scores on " + arguments.data.string(), ScoresHtml(run, scores)));
+    WriteFile(*arguments.report, HtmlPage("Scores on " + data.string(), ScoresHtml(run, scores)));
   }
 }
 
@@ -87,11 +95,16 @@ void Evaluate(const EvalArguments& arguments) {
 
 void AddEvalCommand(CLI::App& app) {
   const auto arguments = std::make_shared<EvalArguments>();
-  CLI::App* command =
-      AddCommand(app, "eval", "Score a model on labelled pictures",
-                 "beltwatch eval stones/ --model site.onnx --report scores.html", arguments->json);
-  command->add_option("DATA", arguments->data, "A dataset's folder, data.yaml or COCO file")
-      ->required();
+  CLI::App* command = AddCommand(
+      app, "eval", "Score a model on labelled pictures, or on footage with known passes",
+      "beltwatch eval stones/ --model site.onnx --report scores.html\n"
+      "  beltwatch eval trial.mp4 --passes trial.csv --camera belt.toml --report trial.html",
+      arguments->json);
+  command
+      ->add_option("DATA", arguments->inputs,
+                   "A dataset's folder, data.yaml or COCO file; or videos or sim: sources")
+      ->required()
+      ->default_str("");
   arguments->detector.AddTo(*command);
   command
       ->add_option("--split", arguments->split,
@@ -101,7 +114,8 @@ void AddEvalCommand(CLI::App& app) {
       ->add_flag("--belt-corners", arguments->belt_corners,
                  "Use the belt corners that the dataset gives")
       ->excludes("--camera");
-  AddReportOption(*command, arguments->report, "Write a page with curves and the worst mistakes");
+  AddReportOption(*command, arguments->report, "Write a page with the scores and the mistakes");
+  arguments->acceptance.AddTo(*command);
   command->callback([arguments] { Evaluate(*arguments); });
 }
 

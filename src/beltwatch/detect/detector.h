@@ -31,22 +31,28 @@ class Detector {
   const InputShape& input() const { return input_; }
   // The score from which an object is reported, unless the user asks for another.
   float threshold() const { return threshold_; }
+  // The same for each class. They differ from it in a calibrated model.
+  const std::vector<float>& thresholds() const { return thresholds_; }
 
   // The enhancer that it expects before it, by name; "none" for most.
   const std::string& enhance() const { return enhance_; }
 
  protected:
   Detector(std::vector<std::string> classes, const InputShape& input, float threshold,
-           std::string enhance = "none")
+           std::string enhance = "none", std::vector<float> thresholds = {})
       : classes_(std::move(classes)),
         input_(input),
         threshold_(threshold),
-        enhance_(std::move(enhance)) {}
+        thresholds_(std::move(thresholds)),
+        enhance_(std::move(enhance)) {
+    thresholds_.resize(classes_.size(), threshold);
+  }
 
  private:
   std::vector<std::string> classes_;
   InputShape input_;
   float threshold_;
+  std::vector<float> thresholds_;
   std::string enhance_;
 };
 

@@ -1,3 +1,4 @@
 beltwatch_layer(evaluate
   PUBLIC beltwatch_dataset beltwatch_pipeline
-  TEST test_support)
+  PRIVATE nlohmann_json::nlohmann_json
+  TEST test_support rapidcheck)

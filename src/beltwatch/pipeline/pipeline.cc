@@ -11,8 +11,9 @@ Pipeline::Pipeline(const Detector& detector, const CameraSettings& camera,
       enhancer_(LoadEnhancer(camera.enhance.empty() ? detector.enhance() : camera.enhance)),
       corners_(camera.belt_corners),
       options_(options),
-      threshold_(options.min_score.value_or(detector.threshold())),
-      tracker_(camera, detector.classes(), threshold_) {
+      thresholds_(options.min_score ? std::vector(detector.classes().size(), *options.min_score)
+                                    : detector.thresholds()),
+      tracker_(camera, detector.classes(), thresholds_) {
   if (detector.wants_context()) contexts_.emplace(camera, options.track || options.consecutive);
 }
 
@@ -26,7 +27,8 @@ Pipeline::Look Pipeline::Render(const Frame& frame) const {
 void Pipeline::Search(Look& look) const {
   const cv::Mat rgb = std::move(look.rgb);
   const cv::Mat seen = enhancer_ ? enhancer_->Enhance(rgb) : rgb;
-  const float min_score = options_.track ? Tracker::kWeakShare * threshold_ : threshold_;
+  const float min_score =
+      (options_.track ? Tracker::kWeakShare : 1) * std::ranges::min(thresholds_);
   look.detections = look.context ? detector_.DetectInContext(seen, *look.context, min_score)
                                  : detector_.Detect(seen, min_score);
   std::erase_if(look.detections,
@@ -58,7 +60,9 @@ std::vector<FrameResult> Pipeline::Process(std::span<const Frame> frames) {
     std::vector<Detection>& detections = looks[i].detections;
     if (options_.track)
       results[i].tracks = tracker_.Update(frames[i], looks[i].thumbnail, detections);
-    std::erase_if(detections, [&](const Detection& found) { return found.score < threshold_; });
+    std::erase_if(detections, [&](const Detection& found) {
+      return found.score < thresholds_.at(found.class_id);
+    });
     results[i].detections = std::move(detections);
   }
   return results;

@@ -14,7 +14,7 @@
 namespace beltwatch {
 
 struct PipelineOptions {
-  std::optional<float> min_score;  // The detector's own threshold otherwise.
+  std::optional<float> min_score;  // The detector's own thresholds otherwise.
   bool track = true;               // Off for unrelated pictures.
   int threads = 1;                 // For frames given together.
   bool consecutive = false;        // The frames follow one another, although they are not tracked.
@@ -59,7 +59,7 @@ class Pipeline {
   std::shared_ptr<const Enhancer> enhancer_;  // Or none.
   std::optional<BeltCorners> corners_;
   PipelineOptions options_;
-  float threshold_;
+  std::vector<float> thresholds_;  // By class.
   Tracker tracker_;
   std::optional<ContextKeeper> contexts_;  // For a detector that wants them.
 };

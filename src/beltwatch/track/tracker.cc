@@ -26,12 +26,14 @@ Tracker::Tracker(CameraSettings camera, std::vector<std::string> classes,
       thresholds_(std::move(thresholds)),
       odometer_(camera_) {}
 
+std::optional<BeltGeometry> Tracker::GeometryIn(cv::Size picture) const {
+  if (!camera_.belt_corners) return std::nullopt;
+  return BeltGeometry(*camera_.belt_corners, picture);
+}
+
 void Tracker::Calibrate(cv::Size picture) {
   picture_ = picture;
-  std::optional<BeltGeometry> geometry;
-  if (camera_.belt_corners) geometry.emplace(*camera_.belt_corners, picture);
-  meter_ = TravelMeter(geometry);
-  wedges_ = WedgeWatch(geometry, classes_);
+  wedges_ = WedgeWatch(GeometryIn(picture), classes_);
   if (camera_.belt_width_mm) {
     ruler_.emplace(camera_.belt_corners.value_or(kWholeFrame), picture, *camera_.belt_width_mm,
                    camera_.belt_length_mm);
@@ -61,17 +63,8 @@ std::vector<std::optional<size_t>> Tracker::Pair(const std::vector<Observation>&
   return track_of;
 }
 
-TrackUpdate Tracker::Update(const Frame& frame, const Thumbnail& thumbnail,
-                            std::span<const Detection> detections) {
-  TrackUpdate update;
-  if (frame.size() != picture_) {
-    update.finished = Finish();
-    Calibrate(frame.size());
-  }
-  update.motion = meter_.Measure(thumbnail);
-  update.belt = odometer_.Update(update.motion, frame.time);
-  for (Track& track : tracks_) track.Advance(update.motion);
-
+std::vector<Observation> Tracker::Observe(const TrackMoment& moment,
+                                          std::span<const Detection> detections) const {
   std::vector<Observation> sightings;
   for (const Detection& detection : detections) {
     const bool repeat = std::ranges::any_of(sightings, [&](const Observation& better) {
@@ -80,10 +73,30 @@ TrackUpdate Tracker::Update(const Frame& frame, const Thumbnail& thumbnail,
     });
     const float threshold = std::max(thresholds_.at(detection.class_id), 1e-3F);
     if (repeat || detection.score < kWeakShare * threshold) continue;
-    sightings.push_back({detection, frame.sequence, frame.time, threshold});
+    sightings.push_back({detection, moment.frame, moment.time, threshold});
     if (ruler_) sightings.back().size = ruler_->Read(detection.box);
   }
+  return sightings;
+}
 
+TrackUpdate Tracker::Update(const Frame& frame, const Thumbnail& thumbnail,
+                            std::span<const Detection> detections) {
+  if (frame.size() != picture_) meter_ = TravelMeter(GeometryIn(frame.size()));
+  const BeltMovement motion = meter_.Measure(thumbnail);
+  return Follow({frame.sequence, frame.time, frame.size(), Box::Of(cv::Rect2f(thumbnail.crop)),
+                 motion, odometer_.Update(motion, frame.time)},
+                detections);
+}
+
+TrackUpdate Tracker::Follow(const TrackMoment& moment, std::span<const Detection> detections) {
+  TrackUpdate update{.motion = moment.motion, .belt = moment.belt, .view = moment.view};
+  if (moment.picture != picture_) {
+    update.finished = Finish();
+    Calibrate(moment.picture);
+  }
+  for (Track& track : tracks_) track.Advance(moment.motion);
+
+  const std::vector<Observation> sightings = Observe(moment, detections);
   const std::vector<std::optional<size_t>> track_of = Pair(sightings);
   std::vector<std::int64_t> riders(sightings.size());
   for (size_t t = 0; t < tracks_.size(); ++t) {
@@ -103,7 +116,7 @@ TrackUpdate Tracker::Update(const Frame& frame, const Thumbnail& thumbnail,
     if (track.rides()) riders[paired - track_of.begin()] = track.id();
   }
 
-  update.wedged = wedges_.Update(sightings, riders, update.motion, update.belt, frame.time);
+  update.wedged = wedges_.Update(sightings, riders, update.motion, update.belt, moment.time);
   update.still_wedged = wedges_.Wedged();
   for (const Event& wedged : update.wedged) {
     const auto track = std::ranges::find(tracks_, wedged.id, &Track::id);
@@ -111,13 +124,13 @@ TrackUpdate Tracker::Update(const Frame& frame, const Thumbnail& thumbnail,
   }
 
   std::erase_if(tracks_, [&](const Track& track) {
-    const bool gone = track.Gone(frame.time);
+    const bool gone = track.Gone(moment.time);
     if (gone && track.confirmed()) update.finished.push_back(track.ToEvent(classes_));
     return gone;
   });
   for (size_t s = 0; s < sightings.size() && tracks_.size() < kMaxTracks; ++s) {
     if (!track_of[s] && sightings[s].Sureness() >= 0) {
-      tracks_.emplace_back(sightings[s], Box::Of(cv::Rect2f(thumbnail.crop)));
+      tracks_.emplace_back(sightings[s], moment.view);
     }
   }
   return update;

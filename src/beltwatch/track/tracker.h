@@ -9,6 +9,16 @@
 
 namespace beltwatch {
 
+// All that tracking needs of a frame, apart from its detections.
+struct TrackMoment {
+  std::int64_t frame = 0;
+  Seconds time{0};
+  cv::Size picture;
+  Box view;  // What the detector saw of it.
+  BeltMovement motion;
+  BeltRun belt;
+};
+
 struct TrackUpdate {
   BeltMovement motion;  // As this frame and the last show it, with the travel in belt lengths.
   BeltRun belt;         // Whether the belt runs, and the travel in metres.
@@ -21,6 +31,8 @@ struct TrackUpdate {
   // or 0 for an object that was never seen to ride, and so is no event.
   std::vector<Event> wedged;             // Raised in this frame. Each comes here once,
   std::vector<TrackedBox> still_wedged;  // and here in every frame until it has gone for 10 s.
+
+  Box view;  // What the detector saw of the frame.
 };
 
 // Turns one camera's detections into one event for each object.
@@ -38,11 +50,17 @@ class Tracker {
   TrackUpdate Update(const Frame& frame, const Thumbnail& thumbnail,
                      std::span<const Detection> detections);
 
+  // The same for a frame that another tracker has measured, which costs next to nothing.
+  TrackUpdate Follow(const TrackMoment& moment, std::span<const Detection> detections);
+
   // Ends every track, as at the end of the input.
   std::vector<Event> Finish();
 
  private:
+  std::optional<BeltGeometry> GeometryIn(cv::Size picture) const;
   void Calibrate(cv::Size picture);
+  std::vector<Observation> Observe(const TrackMoment& moment,
+                                   std::span<const Detection> detections) const;
   // For each sighting, the track that it continues.
   std::vector<std::optional<size_t>> Pair(const std::vector<Observation>& sightings) const;
 
