@@ -1,4 +1,4 @@
 beltwatch_layer(evaluate
   PUBLIC beltwatch_dataset beltwatch_pipeline
   PRIVATE nlohmann_json::nlohmann_json
-  TEST test_support rapidcheck)
+  TEST test_support)
