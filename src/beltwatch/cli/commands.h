@@ -10,6 +10,7 @@ namespace beltwatch {
 // Each adds one command, whose callback does the work. A callback fails by throwing Error, or by
 // calling ReportFailure and going on; it throws CLI::ValidationError for wrong usage.
 void AddDetectCommand(CLI::App& app);
+void AddMatchCommand(CLI::App& app);
 void AddWatchCommand(CLI::App& app);
 void AddTrainCommand(CLI::App& app);
 void AddEvalCommand(CLI::App& app);

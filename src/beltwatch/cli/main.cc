@@ -32,6 +32,7 @@ int Run(int argc, char** argv) {
   app.require_subcommand(1);
   AddWatchCommand(app);
   AddDetectCommand(app);
+  AddMatchCommand(app);
   AddTrainCommand(app);
   AddEvalCommand(app);
   AddDatasetCommand(app);

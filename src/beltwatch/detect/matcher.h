@@ -33,6 +33,7 @@ class NccTemplate {
 
   // Whether some allowed angle and scale puts it wholly inside a picture of this size.
   bool FitsIn(cv::Size picture) const;
+  void RequireFitIn(cv::Size picture) const;  // Throws Error, with both sizes.
 
   struct Data;
   const Data& data() const { return *data_; }
