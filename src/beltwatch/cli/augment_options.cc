@@ -12,6 +12,10 @@ void AddAugmentOptions(CLI::App& command, AugmentOptions& options) {
     add(name, share, fmt::format("Share of pictures {}", treatment));
   };
   add("--jitter", options.jitter, "Strength of colour and geometric jitter");
+  add_share("--composite", options.composite,
+            "with rendered objects and harmless things pasted in");
+  add_share("--viewpoint", options.viewpoint, "seen as by a remounted camera");
+  add_share("--degrade", options.degrade, "with darkness, haze, glare, text or compression");
   add_share("--mosaic", options.mosaic, "made from four");
   add_share("--cutmix", options.cutmix, "given a patch of another, with its boxes");
   add_share("--gridmask", options.gridmask, "given a grid of holes");

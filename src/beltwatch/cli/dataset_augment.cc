@@ -5,10 +5,12 @@
 #include "beltwatch/cli/augment_options.h"
 #include "beltwatch/cli/dataset.h"
 #include "beltwatch/cli/dataset_input.h"
+#include "beltwatch/core/class_names.h"
 #include "beltwatch/core/error.h"
 #include "beltwatch/core/parallel.h"
 #include "beltwatch/imaging/colour.h"
 #include "beltwatch/media/picture.h"
+#include "beltwatch/train/restage.h"
 
 namespace beltwatch {
 namespace {
@@ -25,7 +27,8 @@ LabelledPicture Load(const Sample& sample, cv::Size like) {
   const double scale = std::sqrt(static_cast<double>(like.area()) / sample.size.area());
   const cv::Size size(std::max(cvRound(sample.size.width * scale), 1),
                       std::max(cvRound(sample.size.height * scale), 1));
-  LabelledPicture picture{ToRgb(ReadPicture(sample.picture), size), sample.labels};
+  LabelledPicture picture{ToRgb(ReadPicture(sample.picture), size), sample.labels,
+                          sample.belt_corners};
   for (Label& label : picture.labels)
     label.box = Remap(label.box, Box::Of(sample.size), Box::Of(size));
   return picture;
@@ -40,6 +43,9 @@ void AugmentDataset(const AugmentArguments& arguments) {
         "no split is given; splitting 60/20/20 first, so that only training pictures are copied");
     SplitDataset(dataset, {.seed = arguments.seed});
   }
+  if (arguments.augment.composite > 0)
+    MergeClasses({kSimulatedClasses.begin(), kSimulatedClasses.end()}, dataset.classes);
+  const CompositeClasses classes = FindCompositeClasses(dataset.classes);
   DatasetWriter writer(arguments.copy.out, arguments.copy.format, dataset.classes);
   std::vector<Sample> sources;
   for (const Sample& sample : dataset.samples) {
@@ -54,16 +60,19 @@ void AugmentDataset(const AugmentArguments& arguments) {
   ParallelFor(total, [&](size_t i) {
     const Sample& source = sources[i % sources.size()];
     Random random(arguments.seed, i);
+    const auto load = [&](const Sample& sample, Random& chooser) {
+      return Restage(Load(sample, source.size), classes, arguments.augment, chooser);
+    };
     const auto draw = [&](Random& chooser) {
-      return Load(sources[chooser.Below(sources.size())], source.size);
+      return load(sources[chooser.Below(sources.size())], chooser);
     };
     Sample copy{fmt::format("{}_aug{}.jpg", source.picture.stem().string(), i / sources.size() + 1),
                 source.size,
                 {},
                 source.split};
     try {
-      auto [rgb, labels] =
-          Augment(Load(source, source.size), draw, source.size, arguments.augment, random);
+      auto [rgb, labels, corners] =
+          Augment(load(source, random), draw, source.size, arguments.augment, random);
       // YOLO cannot mark a mostly hidden object as such, and it should not be taught as a plain
       // one.
       if (arguments.copy.format == LabelFormat::kYolo)

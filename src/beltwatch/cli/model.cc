@@ -32,6 +32,10 @@ void PrintModel(const DetectorModel& model, const ModelArguments& arguments) {
   for (const Anchor& anchor : AnchorsOf(model.graph)) {
     anchors.push_back({Rounded(anchor.width, 1), Rounded(anchor.height, 1)});
   }
+  Json thresholds = Json::object();
+  for (size_t i = 0; i < model.class_thresholds.size(); ++i) {
+    thresholds[model.classes[i]] = Rounded(model.class_thresholds[i], 4);
+  }
   const auto multiply_adds =
       static_cast<double>(model.graph.MultiplyAdds(input.width, input.height));
   const Json facts = {{"model", arguments.model.string()},
@@ -43,6 +47,7 @@ void PrintModel(const DetectorModel& model, const ModelArguments& arguments) {
                       {"parameters", model.graph.ParameterCount()},
                       {"gflops", Rounded(2e-9 * multiply_adds, 2)},
                       {"score_threshold", Rounded(model.score_threshold, 4)},
+                      {"class_thresholds", thresholds},
                       {"nms_threshold", Rounded(model.nms_threshold, 4)},
                       {"anchors", anchors},
                       {"provenance", model.provenance}};

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "beltwatch/dataset/degrade.h"
 #include "beltwatch/dataset/occlusion.h"
 
 namespace beltwatch {
@@ -75,6 +76,8 @@ LabelledPicture Augment(const LabelledPicture& picture, const DrawPicture& draw,
     place(draw(random), patch);
   }
 
+  if (options.degrade > 0 && random.Chance(options.degrade * options.jitter))
+    Degrade(result.rgb, random);
   if (random.Chance(options.gridmask)) {
     ApplyGridMask(result.rgb, RandomGrid(size, options.gridmask_kept_edge, random));
   }

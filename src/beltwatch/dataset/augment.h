@@ -6,7 +6,7 @@
 
 namespace beltwatch {
 
-// But for the first and last, each is the share of pictures that get that treatment.
+// But for `jitter` and `gridmask_kept_edge`, each is the share of pictures that get that treatment.
 struct AugmentOptions {
   float jitter = 1;  // The strength of colour and geometric jitter.
   float mosaic = 0.5F;
@@ -16,6 +16,10 @@ struct AugmentOptions {
   float cutout = 0;
   float hide_and_seek = 0;
   float gridmask_kept_edge = 0.6F;  // r in equation 15.
+
+  float degrade = 0;    // Times the jitter, as is the next.
+  float viewpoint = 0;  // This and the next are for Restage.
+  float composite = 0;
 };
 
 // Supplies the further pictures that Mosaic and CutMix need.

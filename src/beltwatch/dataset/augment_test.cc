@@ -50,7 +50,7 @@ RC_GTEST_PROP(Jitter, BoxesFollowTheirObjects, (std::uint64_t seed)) {
 
 RC_GTEST_PROP(Augment, NoObjectIsLeftWithoutABox, (std::uint64_t seed)) {
   Random random(seed);
-  const auto [rgb, labels] = Augment(
+  const auto [rgb, labels, corners] = Augment(
       Lump(), [](Random&) { return Lump(); }, {161, 97},
       {.jitter = 0, .mosaic = 0.5F, .cutmix = 0.5F}, random);
   cv::Mat unexplained = Bright(rgb);
@@ -79,7 +79,7 @@ TEST(JitterColour, KeepsGreyNearGreyAndNoiseAlikeInAllChannels) {
 
 TEST(Augment, WithEverythingOffIsTheSamePicture) {
   Random random(1);
-  const auto [rgb, labels] = Augment(Lump(), {}, {160, 120}, {0, 0, 0, 0}, random);
+  const auto [rgb, labels, corners] = Augment(Lump(), {}, {160, 120}, {0, 0, 0, 0}, random);
   EXPECT_EQ(cv::norm(rgb, Lump().rgb), 0);
   EXPECT_GT(Iou(labels.at(0).box, Lump().labels[0].box), 0.999);
 }
@@ -95,7 +95,8 @@ TEST(Augment, MosaicTakesFourPicturesAndCutMixOneMore) {
 
 TEST(Augment, HidingKeepsBoxesWhole) {
   Random random(1);
-  const auto [rgb, labels] = Augment(Lump(), {}, {160, 120}, {0, 0, 0, 1, 1, 1, 1}, random);
+  const auto [rgb, labels, corners] =
+      Augment(Lump(), {}, {160, 120}, {0, 0, 0, 1, 1, 1, 1}, random);
   EXPECT_LT(cv::countNonZero(Bright(rgb) & Bright(Lump().rgb)),
             cv::countNonZero(Bright(Lump().rgb)));
   EXPECT_GT(Iou(labels.at(0).box, Lump().labels[0].box), 0.999);

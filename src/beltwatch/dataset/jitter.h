@@ -1,8 +1,10 @@
 #pragma once
 
 #include <opencv2/core/mat.hpp>
+#include <optional>
 #include <vector>
 
+#include "beltwatch/core/belt_geometry.h"
 #include "beltwatch/core/box.h"
 #include "beltwatch/core/random.h"
 
@@ -11,6 +13,7 @@ namespace beltwatch {
 struct LabelledPicture {
   cv::Mat rgb;
   std::vector<Label> labels;
+  std::optional<BeltCorners> belt_corners;
 };
 
 // Draws `source` into `tile` of `target`, mirrored, turned, stretched and zoomed at random, and

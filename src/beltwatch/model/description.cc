@@ -23,6 +23,7 @@ std::string Describe(const DetectorModel& model) {
                          {"layers", LayersJson(model.graph)},
                          {"heads", model.graph.heads}};
   if (model.enhance != "none") json["enhance"] = model.enhance;
+  if (!model.class_thresholds.empty()) json["class_thresholds"] = model.class_thresholds;
   return json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
@@ -36,6 +37,7 @@ DetectorModel ParseDescription(const std::string& text) {
   json.at("int8_ranges").get_to(model.int8_ranges);
   json.at("provenance").get_to(model.provenance);
   model.enhance = json.value("enhance", model.enhance);
+  model.class_thresholds = json.value("class_thresholds", model.class_thresholds);
   model.graph = ParseLayers(json.at("layers"));
   json.at("heads").get_to(model.graph.heads);
   return model;

@@ -19,6 +19,9 @@ void CheckModel(const DetectorModel& model) {
   }
   CheckInputShape(model.input, model.graph);
   if (model.classes.empty()) throw Error("the model has no classes");
+  if (!model.class_thresholds.empty() && model.class_thresholds.size() != model.classes.size()) {
+    throw Error("the model does not have a threshold for each class");
+  }
 }
 
 }  // namespace

@@ -66,9 +66,10 @@ void Rasterise(const Pinhole& camera, const Triangle& triangle, const Vec3& shif
 // The light that leaves surfaces for the camera. White in the middle of the view gives about 1.
 class Shader {
  public:
-  explicit Shader(const Scene& scene)
-      : lamp_(scene.lamp),
-        halfway_(Unit(Unit(lamp_.position) + Unit(scene.camera.position))),
+  explicit Shader(const Scene& scene) : Shader(scene.lamp, scene.camera) {}
+  Shader(const Lamp& lamp, const Pinhole& camera)
+      : lamp_(lamp),
+        halfway_(Unit(Unit(lamp_.position) + Unit(camera.position))),
         power_(lamp_.position.dot(lamp_.position) / Facing(Unit(lamp_.position).z)) {}
 
   // For a matt white surface.

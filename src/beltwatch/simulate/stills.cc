@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "beltwatch/simulate/disturbances.h"
 #include "beltwatch/simulate/renderer.h"
 #include "beltwatch/simulate/sensor.h"
 
@@ -32,8 +33,8 @@ SimulatorOptions AnyScene(cv::Size size, Random& random) {
           .size = size,
           .pose = AnyPose(random),
           .belt_width_mm = 1000 + 200.0 * random.Below(3),
-          .load = random.Chance(0.13F) ? 0 : std::sqrt(random.Uniform(0.01F, 1)),
-          .scars = random.Chance(0.5F)};
+          .load = random.Chance(0.18F) ? 0 : std::pow(random.Uniform(0.01F, 1), 0.75F),
+          .scars = random.Chance(0.8F)};
 }
 
 Sensor AnySensor(const Scene& scene, Random& random) {
@@ -45,6 +46,14 @@ Sensor AnySensor(const Scene& scene, Random& random) {
   sensor.softness_px = random.LogUniform(0.55F, 1.3F);
   sensor.full_well = random.LogUniform(600, 10000);
   return sensor;
+}
+
+Nuisances AnyNuisances(Random& random) {
+  return {.drips = random.Chance(0.25F),
+          .dust = random.Chance(0.18F),
+          .flashes = random.Chance(0.15F),
+          .text = random.Chance(0.2F),
+          .web = random.Chance(0.08F)};
 }
 
 Box Bounds(const Scene& scene, const Body& body, double travel_m) {
@@ -59,8 +68,8 @@ Box Bounds(const Scene& scene, const Body& body, double travel_m) {
 // Lays up to four objects in view and clear of each other. A body's id indexes `sizes_mm`.
 std::vector<Body> LayObjects(const Scene& scene, double travel_m, Random& random,
                              std::vector<double>& sizes_mm) {
-  constexpr std::array<size_t, 10> kCounts = {0, 1, 1, 1, 2, 2, 2, 3, 3, 4};
-  constexpr std::array kClasses = {kStone, kIron, kIron, kWood, kWood};
+  constexpr std::array<size_t, 10> kCounts = {0, 0, 1, 1, 1, 2, 2, 2, 3, 4};
+  constexpr std::array kClasses = {kStone, kStone, kIron, kIron, kIron, kWood, kWood};
   std::vector<Body> bodies;
   std::vector<Box> taken;
   for (size_t wanted = kCounts.at(random.Below(kCounts.size())); wanted > 0; --wanted) {
@@ -112,7 +121,9 @@ std::vector<Still> RenderStills(std::uint64_t seed, int scene_index, int count, 
     } while (std::erase_if(bodies, unclear) > 0);
 
     Still& still = stills.emplace_back();
-    still.rgb = AnySensor(scene, random).Capture(renderer.radiance(), random);
+    const Disturbances disturbances(scene, AnyNuisances(random));
+    const double time_s = disturbances.AnyBusyTime(random);
+    still.rgb = disturbances.Capture(AnySensor(scene, random), renderer.radiance(), time_s, random);
     still.belt_corners = scene.Settings().belt_corners.value_or(kWholeFrame);
     for (const Sighting& seen : sightings) still.objects.push_back({seen.label, sizes_mm[seen.id]});
   }

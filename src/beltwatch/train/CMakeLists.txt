@@ -1,5 +1,5 @@
 beltwatch_layer(train
-  PUBLIC beltwatch_evaluate
+  PUBLIC beltwatch_evaluate beltwatch_simulate
   PRIVATE nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS}
   TEST test_support)
 if(BELTWATCH_TORCH AND BELTWATCH_TESTS AND TARGET train_test)

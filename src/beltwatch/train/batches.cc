@@ -10,6 +10,8 @@ namespace {
 // A model is used both with and without belt corners, so it learns from both kinds of view.
 constexpr float kShareWithCorners = 0.35F;
 
+constexpr float kShareEnhancedFromDark = 0.5F;  // Times the share that is degraded.
+
 }  // namespace
 
 size_t BatchMaker::SampleAt(std::int64_t position) {
@@ -28,7 +30,11 @@ Batch BatchMaker::Make(std::int64_t first, const BatchShape& shape) {
   for (int i = 0; i < shape.count; ++i) chosen[i] = SampleAt(first + i);
 
   const auto view = [&](size_t sample, Random& random) {
-    return views_.Get(samples_[sample], random.Chance(kShareWithCorners));
+    const bool use_corners = random.Chance(kShareWithCorners);
+    const bool dark =
+        views_.enhances() && random.Chance(kShareEnhancedFromDark * shape.augment.degrade);
+    return Restage(views_.Get(samples_[sample], use_corners, dark), classes_, shape.augment,
+                   random);
   };
   const auto any_view = [&](Random& random) { return view(random.Below(samples_.size()), random); };
   std::vector<LabelledPicture> pictures(shape.count);

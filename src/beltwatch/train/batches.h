@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "beltwatch/dataset/augment.h"
 #include "beltwatch/nn/learner.h"
+#include "beltwatch/train/restage.h"
 #include "beltwatch/train/view_cache.h"
 
 namespace beltwatch {
@@ -18,8 +18,9 @@ struct BatchShape {
 // once. A picture depends on its position alone, so a resumed run sees what the first would have.
 class BatchMaker {
  public:
-  BatchMaker(std::span<const Sample> samples, ViewCache& views, std::uint64_t seed, int threads)
-      : samples_(samples), views_(views), seed_(seed), threads_(threads) {}
+  BatchMaker(std::span<const Sample> samples, ViewCache& views, std::uint64_t seed, int threads,
+             const CompositeClasses& classes = {})
+      : samples_(samples), views_(views), seed_(seed), threads_(threads), classes_(classes) {}
 
   // The pictures from position `first` on. One call at a time.
   Batch Make(std::int64_t first, const BatchShape& shape);
@@ -31,6 +32,7 @@ class BatchMaker {
   ViewCache& views_;
   std::uint64_t seed_;
   int threads_;
+  CompositeClasses classes_;
   std::int64_t epoch_ = -1;
   std::vector<size_t> order_;  // Of that epoch.
 };

@@ -27,7 +27,13 @@ BatchShape Schedule::ShapeAt(double progress, const InputShape& input) const {
   }
   const int count =
       std::clamp(batch_size * side * side / whole.area(), std::min(batch_size, 4), batch_size);
-  return {count, whole, {.jitter = augment.jitter * kSettlingJitter, .mosaic = 0}};
+  return {count,
+          whole,
+          {.jitter = augment.jitter * kSettlingJitter,
+           .mosaic = 0,
+           .degrade = augment.degrade,
+           .viewpoint = augment.viewpoint,
+           .composite = augment.composite}};
 }
 
 StepOptions Schedule::StepAt(double progress) const {

@@ -20,7 +20,8 @@ struct Schedule {
   float learning_rate = 0.008F;
   static constexpr float kFineTuningRate = 0.002F;
   float drop_block = 0;
-  AugmentOptions augment;
+  AugmentOptions augment = {.degrade = 0.7F, .viewpoint = 0.35F};
+  static constexpr float kFineTuningComposite = 0.5F;
 
   // The last part of a run sees whole views, unmixed and mildly jittered, as detection will.
   double settling_share = 0.15;

@@ -87,6 +87,7 @@ DetectorModel Inherited(const StartOptions& options) {
         options.from.string());
   }
   DetectorModel model = ReadModel(options.from);
+  model.class_thresholds.clear();
   std::erase_if(model.provenance, [](const auto& entry) { return entry.first != "network"; });
   return model;
 }

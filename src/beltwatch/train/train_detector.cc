@@ -5,7 +5,9 @@
 
 #include "beltwatch/core/checksum.h"
 #include "beltwatch/core/error.h"
+#include "beltwatch/dataset/degrade.h"
 #include "beltwatch/detect/yolo_detector.h"
+#include "beltwatch/enhance/load_enhancer.h"
 #include "beltwatch/media/picture.h"
 #include "beltwatch/model/description.h"
 #include "beltwatch/train/learner_module.h"
@@ -78,7 +80,17 @@ void Finish(const TrainingSet& set, ViewCache& views, const TrainOptions& option
   summary.float_ap50 = Score(model, summary.validation).ap50;
   if (options.int8) {
     const std::vector<Sample> samples = EvenlySpaced(set.train, kCalibrationPictures);
-    const auto view = [&](size_t i) { return views.Get(samples[i], i % 3 == 2).rgb; };
+    // The ranges must also hold pasted objects, and dark and noisy pictures.
+    const AugmentOptions& augment = options.schedule.augment;
+    const CompositeClasses classes = FindCompositeClasses(model.classes);
+    const auto view = [&](size_t i) {
+      Random random(options.seed, i);
+      cv::Mat rgb = Restage(views.Get(samples[i], i % 3 == 2), classes,
+                            {.composite = augment.composite}, random)
+                        .rgb.clone();
+      if (random.Chance(augment.degrade * augment.jitter / 2)) Degrade(rgb, random);
+      return rgb;
+    };
     model.int8_ranges = Calibrate(model.graph, samples.size(), view, options.threads);
     TrialRun trials = Try(model, set.val, options.threads);
     summary.int8_ap50 = Score(model, trials).ap50;
@@ -99,7 +111,7 @@ TrainSummary TrainDetector(DetectorModel start, TrainingSet set, const TrainOpti
                            const TrainListener& listener) {
   const std::unique_ptr<Learner> learner = MakeLearner(
       start.graph, {.device = options.device, .threads = options.threads, .seed = options.seed});
-  ViewCache views(start.input, options.cache_mb << 20);
+  ViewCache views(start.input, options.cache_mb << 20, LoadEnhancer(start.enhance));
   DropUnreadable(
       set.train, [&](const Sample& sample) { views.Get(sample, false); }, options.threads,
       listener);
@@ -122,7 +134,8 @@ TrainSummary TrainDetector(DetectorModel start, TrainingSet set, const TrainOpti
     model.graph = learner->Averaged();
     return Score(model, Try(model, curve_samples, options.threads));
   };
-  BatchMaker batches(set.train, views, options.seed, options.threads);
+  BatchMaker batches(set.train, views, options.seed, options.threads,
+                     FindCompositeClasses(model.classes));
   TrainingLoop loop(*learner, checkpoint, options, listener);
   summary.run = loop.Run(batches, set.train.size(), model.input, validate);
   summary.pictures_per_s = loop.pictures_per_s();
