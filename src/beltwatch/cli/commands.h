@@ -14,6 +14,7 @@ void AddMatchCommand(CLI::App& app);
 void AddWatchCommand(CLI::App& app);
 void AddTrainCommand(CLI::App& app);
 void AddEvalCommand(CLI::App& app);
+void AddCalibrateCommand(CLI::App& app);
 void AddDatasetCommand(CLI::App& app);
 void AddModelCommand(CLI::App& app);
 void AddSimulateCommand(CLI::App& app);

@@ -35,6 +35,7 @@ int Run(int argc, char** argv) {
   AddMatchCommand(app);
   AddTrainCommand(app);
   AddEvalCommand(app);
+  AddCalibrateCommand(app);
   AddDatasetCommand(app);
   AddModelCommand(app);
   AddSimulateCommand(app);

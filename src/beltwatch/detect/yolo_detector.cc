@@ -48,7 +48,8 @@ std::vector<Detection> DecodeHead(const Head& head, const FeatureMap& output, cv
 }
 
 YoloDetector::YoloDetector(const DetectorModel& model)
-    : Detector(model.classes, model.input, model.score_threshold, model.enhance),
+    : Detector(model.classes, model.input, model.score_threshold, model.enhance,
+               model.class_thresholds),
       engine_(ExportOnnx(model.graph, model.int8_ranges)),
       heads_(model.graph.heads),
       nms_threshold_(model.nms_threshold) {}
