@@ -10,6 +10,8 @@ constexpr float kMissPenalty = 0.3F;
 constexpr float kEvidenceNeeded = 1.8F;
 constexpr float kSparseEvidenceNeeded = 1.0F;
 constexpr float kMaxEvidence = 3;
+constexpr float kStrayed = 0.75F;
+constexpr float kPartMismatch = 0.4F;
 constexpr Seconds kSparseInterval{0.12};
 
 constexpr Seconds kTentativeLife{0.7};  // Unseen.
@@ -62,6 +64,10 @@ float Slip(cv::Vec2f found, cv::Vec2f expected, bool low_cut, bool high_cut) {
 
 }  // namespace
 
+bool Nested(const Box& a, const Box& b) {
+  return Intersection(a, b).area() > 0.7F * std::min(a.area(), b.area());
+}
+
 float Observation::Sureness() const {
   return (detection.score - threshold) /
          (detection.score < threshold ? threshold : 1.001F - threshold);
@@ -88,7 +94,7 @@ Track::Track(const Observation& first, const Box& bounds)
 void Track::Advance(const BeltMovement& motion) {
   belt_ = motion.state;
   if (Diagonal(carried_) < 10 * Diagonal(bounds_)) carried_ = motion.Carry(carried_);
-  if (!rides_ && Diagonal(origin_carried_) < 10 * Diagonal(bounds_))
+  if (!(rides_ && confirmed()) && Diagonal(origin_carried_) < 10 * Diagonal(bounds_))
     origin_carried_ = motion.Carry(origin_carried_);
 }
 
@@ -121,6 +127,10 @@ float Track::Mismatch(const Observation& sighting) const {
   const Box& found = sighting.detection.box;
   const Box& last = last_.detection.box;
   float mismatch = Distance(found, carried_, carried_.center() - last.center());
+  // A long object is found now in part and now whole.
+  if (confirmed() && sighting.detection.class_id == ClassId() && Nested(found, carried_)) {
+    mismatch = std::min(mismatch, kPartMismatch);
+  }
 
   // The other explanations come second to the belt's. It may have stayed where it was,
   const auto or_else = [&](float distance) { mismatch = std::min(mismatch, 0.4F + distance); };
@@ -147,14 +157,16 @@ float Track::Mismatch(const Observation& sighting) const {
 void Track::CheckRiding(const Box& box) {
   const cv::Point2f due = origin_carried_.center() - origin_.center();
   const cv::Point2f along = Direction(due);
-  const float went = (box.center() - origin_.center()).dot(along);
+  const cv::Point2f moved = box.center() - origin_.center();
+  const float went = moved.dot(along);
   const float size = std::min(Extent(origin_, along), 0.2F * Diagonal(bounds_));
-  // A box that is still entering the picture moves at half the belt's pace.
-  if (went >= std::max(0.3F * Length(due), (stuck_ ? 0.5F : 0.12F) * size) &&
-      Length(due) > 0.12F * size) {
-    rides_ = true;
-    stuck_ = false;
-  } else if (Length(due) > size) {
+  // A box that is still entering the picture moves at half the belt's pace. A moth or a drip may go
+  // the belt's way, but seldom keeps to its line and its pace.
+  const float slack = 0.3F * std::max(Diagonal(box), Diagonal(origin_));
+  rides_ = went >= std::max(0.3F * Length(due), (stuck_ ? 0.5F : 0.12F) * size) &&
+           Length(due) > (stuck_ ? 1 : 0.12F) * size && went < 1.6F * Length(due) + slack &&
+           std::abs(moved.cross(along)) < 0.2F * Length(due) + slack;
+  if (!rides_ && Length(due) > size) {
     stuck_ = true;
     origin_ = origin_carried_ = box;
   }
@@ -168,7 +180,12 @@ void Track::See(const Observation& sighting) {
   const auto frames = static_cast<double>(std::max<std::int64_t>(sighting.frame - last_.frame, 1));
   sparse_ =
       interval / frames >= kSparseInterval || Length(moved) / frames > 0.12F * Diagonal(bounds_);
-  if (!rides_) CheckRiding(box);
+  if (!(rides_ && confirmed())) CheckRiding(box);
+  // What it showed before it strayed from the belt's course was no sign of an object on the belt.
+  if (belt_ == BeltState::kMoving &&
+      Distance(box, carried_, carried_.center() - last_.detection.box.center()) > kStrayed) {
+    evidence_ = 0;
+  }
   Remember(sighting);
 }
 

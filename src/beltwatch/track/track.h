@@ -32,6 +32,9 @@ struct TrackedBox {
   std::optional<double> size_mm;  // As this frame alone shows it.
 };
 
+// Whether most of one box lies in the other, as a part of an object does in the whole.
+bool Nested(const Box& a, const Box& b);
+
 // One object being followed, in the frame's pixels.
 class Track {
  public:
@@ -85,7 +88,7 @@ class Track {
   Box origin_;
   Box origin_carried_;
   bool rides_ = false;
-  bool stuck_ = false;
+  bool stuck_ = false;  // At some time, so that it must ride further to be believed.
 };
 
 }  // namespace beltwatch

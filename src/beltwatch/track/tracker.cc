@@ -10,8 +10,7 @@ constexpr size_t kMaxTracks = 500;
 
 // Whether a box is another reading of the same object: a second class, a part, or a looser fit.
 bool SameThing(const Box& a, const Box& b, bool same_class) {
-  const float shared = Intersection(a, b).area();
-  return Iou(a, b) > 0.5F || (same_class && shared > 0.7F * std::min(a.area(), b.area()));
+  return Iou(a, b) > 0.5F || (same_class && Nested(a, b));
 }
 
 }  // namespace
@@ -48,7 +47,7 @@ std::vector<std::optional<size_t>> Tracker::Pair(const std::vector<Observation>&
       if (!(mismatch <= 1)) continue;
       // Events choose first, so that a stray track cannot take their object and report it again.
       const float cost =
-          mismatch - (tracks_[t].confirmed() ? 0.3F : 0) - 0.5F * sightings[s].detection.score;
+          mismatch - (tracks_[t].confirmed() ? 0.4F : 0) - 0.5F * sightings[s].detection.score;
       candidates.emplace_back(cost, t, s);
     }
   }

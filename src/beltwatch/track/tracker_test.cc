@@ -167,6 +167,55 @@ TEST(Tracker, WhatDoesNotRideTheBeltIsNoEvent) {
   }
 }
 
+TEST(Tracker, MothsAndDripsAreNoEvents) {
+  Rig rig;
+  rig.belt.speed_m_per_s = -1;  // Down the picture, as drips go.
+  rig.belt.objects.emplace();
+  rig.tamper = [](const Frame& frame, auto& found) {
+    const auto t = static_cast<float>(frame.time.count());
+    const cv::Point2f moth(200 + 70 * std::sin(7 * t), 120 + 25 * std::sin(4.3F * t + 2));
+    found.push_back({kStone, 0.9F, Box::Around(moth, {24, 20})});
+    const float fallen = std::fmod(t, 0.7F) / 0.5F;
+    if (fallen < 1) found.push_back({kIron, 0.9F, Box::Around({310, 30 + 220 * fallen}, {6, 40})});
+  };
+  for (const Event& event : rig.Run()) {
+    ADD_FAILURE() << "class " << event.class_id << " in frames " << event.first_frame << " to "
+                  << event.confirmed_frame;
+  }
+  EXPECT_TRUE(rig.wedged.empty());
+}
+
+TEST(Tracker, ABoltFoundInPartAndThenWholeIsOneEvent) {
+  Rig rig;
+  rig.belt.seconds = 3;
+  rig.belt.objects = {{{0, kIron, 1.5, 1300, 0, 45}}};
+  rig.tamper = [](const Frame& frame, std::vector<Detection>& found) {
+    if (found.empty() || frame.time > Seconds(1.4)) return;
+    Box& box = found[0].box;
+    box = {box.x2 - box.width() / 4, box.y1, box.x2, box.y1 + box.height() / 4};
+  };
+  rig.ExpectOneEventEach();
+}
+
+TEST(Tracker, FlashesDustAndScarsNeitherStopTheBeltNorSplitAnEvent) {
+  Rig rig;
+  rig.belt.seconds = 9;
+  rig.belt.load = 0.2;
+  AddNuisance(rig.belt, "all");
+  rig.ExpectOneEventEach();
+  EXPECT_EQ(std::ranges::count(rig.states, BeltState::kStill), 0);
+  EXPECT_NEAR(rig.travel_m / rig.true_travel_m, 1, 0.12);
+}
+
+TEST(Tracker, AWedgedBoltThatComesFreeIsStillOneEvent) {
+  Rig rig;
+  rig.belt.objects = {{{.class_id = kIron, .time_s = 1.2, .size_mm = 800, .wedged_s = 2}}};
+  const std::vector<Event> events = rig.Run();
+  ASSERT_EQ(events.size(), 1U);
+  EXPECT_GT(events[0].last_time, Seconds(3.5));
+  EXPECT_EQ(rig.wedged.size(), 1U);
+}
+
 TEST(Tracker, GivesMetresFromARatedSpeedAndSaysWhenTheBeltRuns) {
   for (const bool corners : {true, false}) {
     Rig rig{.corners = corners};
