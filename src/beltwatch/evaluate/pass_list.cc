@@ -105,7 +105,11 @@ std::optional<double> ParseSize(const std::string& cell, double unit_mm) {
   std::string_view text = lower;
   if (text.empty() || Among(text, "- ? n/a na null")) return std::nullopt;
   const std::string_view unit = TakeUnit(text, kLengthUnits);
-  const double size_mm = Decimal(text).value_or(0) * (unit.empty() ? unit_mm : Millimetres(unit));
+  if (!unit.empty()) unit_mm = Millimetres(unit);
+  std::string number(text);
+  // Nothing is as small as 1.200 mm, so that mark is between thousands.
+  if (unit_mm == 1 && number.size() == 5 && number.find_first_of(",. ") == 1) number.erase(1, 1);
+  const double size_mm = Decimal(number).value_or(0) * unit_mm;
   if (size_mm < kLeastSizeMm || size_mm > kMostSizeMm) {
     throw Error("the size \"{}\" is not from {} to {} mm; write it as 1200 or 1.2 m", cell,
                 kLeastSizeMm, kMostSizeMm);

@@ -36,6 +36,7 @@ TEST(PassList, ReadsListsAsPeopleSaveThem) {
     EXPECT_EQ(Read(text), "12.5 0 300;83 1 0;") << text;
   }
   EXPECT_EQ(Read("time,class\n"), "");
+  EXPECT_EQ(Read("1,iron,\"1,200\"\n2,iron,1.200 m"), "1 1 1200;2 1 1200;");
 }
 
 TEST(PassList, TakesTimesOfDayAcrossMidnight) {
@@ -52,7 +53,7 @@ TEST(PassList, NamesTheLineAndTheCause) {
       {"time,class\n-4,stone\n", "p.csv:2: the time"},
       {"1x,stone\n2,stone\n", "p.csv:1: the time"},
       {"time,class\n\"1,234\",stone\n", "thousands"},
-      {"time;class;size\n1;iron;1.200\n", "the size \"1.200\""},
+      {"time;class;size\n1;iron;1.2\n", "the size \"1.2\""},
       {"time (min),class\n1,stone\n", "must be in seconds"},
       {"start time,end time,class\n1,2,stone\n", "name the same thing"},
       {"when,what\n1,stone\n", "p.csv:1: needs the headings"},
