@@ -1,6 +1,6 @@
 // Times and scores the matcher on the belt-stones folder given, and prints JSON lines.
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <opencv2/imgproc.hpp>
 
@@ -25,21 +25,23 @@ cv::Point PlainPyramid(const cv::Mat& picture, const std::vector<cv::Mat>& patch
   cv::buildPyramid(picture, pictures, top);
   cv::Point corner = BestCorner(pictures[top], patches[top]);
   for (int i = top - 1; i >= 0; --i) {
-    const cv::Rect near = cv::Rect(2 * corner - cv::Point(2, 2), patches[i].size() + cv::Size(4, 4)) &
-                          cv::Rect({}, pictures[i].size());
+    const cv::Rect near =
+        cv::Rect(2 * corner - cv::Point(2, 2), patches[i].size() + cv::Size(4, 4)) &
+        cv::Rect({}, pictures[i].size());
     corner = near.tl() + BestCorner(pictures[i](near), patches[i]);
   }
   return corner;
 }
 
-double MatchMs(const cv::Mat& picture, std::span<const NccTemplate> templates, const MatchOptions& options) {
+double MatchMs(const cv::Mat& picture, std::span<const NccTemplate> templates,
+               const MatchOptions& options) {
   return CpuMs(5, [&] { FindMatches(picture, templates, options); });
 }
 
 // Means over several stones, each with a template of a quarter of the picture's side.
 void CompareWithOpenCv(const std::vector<LabelledStone>& stones, int side) {
   constexpr int kStones = 8;
-  std::array<double, 5> ms{};
+  std::array<double, 4> ms{};
   int found = 0;
   for (int i = 0; i < kStones; ++i) {
     const LabelledStone& stone = stones[i * stones.size() / kStones];
@@ -61,10 +63,11 @@ void CompareWithOpenCv(const std::vector<LabelledStone>& stones, int side) {
     ms[1] += CpuMs(2, [&] { BestCorner(picture, patch); }) / kStones;
     ms[2] += CpuMs(3, [&] { PlainPyramid(picture, patches); }) / kStones;
     ms[3] += MatchMs(picture, turning, {.max_matches = 1}) / kStones;
-    ms[4] += MatchMs(picture, upright, {}) / kStones;
   }
   fmt::print(R"({{"side": {}, "found": {}, "ms": {}, "opencv_ms": {}, "pyramid_ms": {}, )"
-             R"("turning_ms": {}, "twenty_ms": {}}})" "\n", side, 1.0 * found / kStones, ms[0], ms[1], ms[2], ms[3], ms[4]);
+             R"("turning_ms": {}}})"
+             "\n",
+             side, 1.0 * found / kStones, ms[0], ms[1], ms[2], ms[3]);
 }
 
 // Twelve stones of other frames, as the template detector would try them on a belt view.
@@ -79,22 +82,32 @@ void TimeManyTemplates(const std::vector<LabelledStone>& stones, int side, float
   double ms = 0;
   for (const LabelledStone* stone : {&stones[3], &stones.back()})
     ms += MatchMs(stone->frame.rowRange(128, 512), templates, {.max_matches = 3}) / 2;
-  fmt::print(R"({{"template_side": {}, "max_angle": {}, "ms": {}}})" "\n", side, max_angle_deg, ms);
+  fmt::print(R"({{"template_side": {}, "max_angle": {}, "ms": {}}})"
+             "\n",
+             side, max_angle_deg, ms);
 }
 
 // Depth 0 is the template's own choice. A stone too small for a depth is left out of it.
-void ScoreDepth(const std::vector<TurnedStone>& trials, int levels, size_t every) {
+void ScoreDepth(const std::vector<TurnedStone>& whole, const std::vector<TurnedStone>& covered,
+                int levels, size_t every) {
   int tried = 0;
-  int found = 0;
+  std::array<int, 3> found{};
   double ms = 0;
-  for (size_t i = 0; i < trials.size(); i += every) {
-    const TurnedStone& trial = trials[i];
-    if (levels > 0 && std::min(trial.patch.cols, trial.patch.rows) >> (levels - 1) < 3) continue;
-    const std::array templates = {NccTemplate(trial.patch, {}, {.max_angle_deg = 180, .levels = levels})};
-    ms += CpuMs(1, [&] { found += trial.IsFirstOf(FindMatches(trial.picture, templates, {.max_matches = 1})); });
+  for (size_t i = 0; i < whole.size(); i += every) {
+    const cv::Mat& patch = whole[i].patch;
+    if (levels > 0 && std::min(patch.cols, patch.rows) >> (levels - 1) < 3) continue;
+    const std::array templates = {NccTemplate(patch, {}, {.max_angle_deg = 180, .levels = levels})};
+    ms += CpuMs(1, [&] {
+      found[0] += whole[i].IsFirstOf(FindMatches(whole[i].picture, templates, {.max_matches = 1}));
+    });
+    const auto matches = FindMatches(covered[i].picture, templates, {.max_matches = 1});
+    found[1] += covered[i].IsFirstOf(matches);
+    found[2] += covered[i].IsFirstOf(matches, 8);
     ++tried;
   }
-  fmt::print(R"({{"levels": {}, "tried": {}, "found": {}, "ms": {}}})" "\n", levels, tried, found, ms / tried);
+  fmt::print(R"({{"levels": {}, "tried": {}, "found": [{}], "ms": {}}})"
+             "\n",
+             levels, tried, fmt::join(found, ", "), ms / tried);
 }
 
 }  // namespace
@@ -109,8 +122,9 @@ int main(int argc, char** argv) {
   for (const int side : {24, 48, 96}) {
     for (const float max_angle_deg : {0.0F, 180.0F}) TimeManyTemplates(stones, side, max_angle_deg);
   }
-  const std::vector<TurnedStone> trials = TurnStones(stones, 4);
-  ScoreDepth(trials, 0, 1);
-  ScoreDepth(trials, 2, 25);
-  for (const int levels : {3, 4, 5, 6}) ScoreDepth(trials, levels, levels == 3 ? 3 : 1);
+  const std::vector<TurnedStone> whole = TurnStones(stones, 4);
+  const std::vector<TurnedStone> covered = TurnStones(stones, 4, 0.2);
+  // Shallow searches are slow, so they get fewer stones.
+  for (const auto& [levels, every] : {std::pair(0, 1), {2, 70}, {3, 6}, {4, 1}, {5, 1}, {6, 1}})
+    ScoreDepth(whole, covered, levels, every);
 }

@@ -65,6 +65,15 @@ def test_a_mask_hides_part_of_the_template(beltwatch: Run, tmp_path: Path, scene
     assert (best["center"], best["score"]) == ([139.5, 104.5], 1)
 
 
+def test_a_cut_outs_transparency_is_its_mask(beltwatch: Run, tmp_path: Path, scene: Any) -> None:
+    opacity = np.zeros((50, 80), np.uint8)
+    cv2.circle(opacity, (40, 25), 22, (255,), cv2.FILLED)
+    planes = [scene[80:130, 100:180]] * 3 + [cv2.blur(opacity, (3, 3))]
+    cv2.imwrite(str(tmp_path / "patch.png"), cv2.merge(planes))
+    best = matches(beltwatch, "scene.png")[0]
+    assert (best["center"], best["score"]) == ([139.5, 104.5], 1)
+
+
 def test_several_templates_are_named_and_drawn(beltwatch: Run, tmp_path: Path, scene: Any) -> None:
     cv2.imwrite(str(tmp_path / "other.png"), scene[10:51, 200:261])
     templates = ["--template", "patch.png", "--template", "other.png"]
@@ -73,6 +82,14 @@ def test_several_templates_are_named_and_drawn(beltwatch: Run, tmp_path: Path, s
     assert "other.png 1.000 at (230.00, 30.00)" in out
     seen: Any = cv2.imread(str(tmp_path / "seen.png"))
     assert np.ptp(seen[110, 100]) > 50
+
+
+@pytest.mark.usefixtures("scene")
+def test_a_list_cut_short_says_so(beltwatch: Run) -> None:
+    command = ["match", "scene.png", "--template", "patch.png", "--min-score", "0"]
+    outcome = beltwatch(*command, "--max-matches", 2)
+    assert len(outcome.out.splitlines()) == 2
+    assert "stopped at --max-matches 2" in outcome.err
 
 
 def test_a_flat_picture_has_no_match(beltwatch: Run, tmp_path: Path, scene: Any) -> None:

@@ -20,7 +20,7 @@ struct MatchArguments {
   std::vector<std::filesystem::path> templates;
   std::vector<std::filesystem::path> masks;
   NccTemplateOptions poses;
-  MatchOptions search{.threads = AvailableCores()};
+  MatchOptions search{.max_matches = 100, .threads = AvailableCores()};
   std::optional<std::filesystem::path> annotate;
   bool json = false;
 };
@@ -46,7 +46,13 @@ cv::Mat ReadMask(const std::filesystem::path& path) {
 NccTemplate ReadTemplate(const MatchArguments& arguments, size_t index, cv::Size picture) {
   const std::filesystem::path& path = arguments.templates[index];
   const cv::Mat rgb = ToRgb(ReadPicture(path));
-  const cv::Mat mask = arguments.masks.empty() ? cv::Mat() : ReadMask(arguments.masks[index]);
+  cv::Mat mask = arguments.masks.empty() ? cv::Mat() : ReadMask(arguments.masks[index]);
+  // A cut-out's transparent pixels are no part of it, nor its soft edge, which reads as darkened.
+  if (const cv::Mat opacity = ReadOpacity(path); !opacity.empty()) {
+    if (mask.empty()) mask = opacity > 0;
+    if (mask.size() == opacity.size())
+      mask.setTo(0, opacity <= 0.95 * cv::norm(opacity, cv::NORM_INF));
+  }
   try {
     NccTemplate wanted(rgb, mask, arguments.poses);
     wanted.RequireFitIn(picture);
@@ -94,6 +100,12 @@ void RunMatch(const MatchArguments& arguments) {
     WritePicture(*arguments.annotate, rgb);
   }
   Print(arguments, matches);
+  for (int i = 0; i < std::ssize(templates); ++i) {
+    const int most = arguments.search.max_matches;
+    if (most > 1 && std::ranges::count(matches, i, &TemplateMatch::template_index) == most)
+      PrintNote(
+          fmt::format("{}: stopped at --max-matches {}", arguments.templates[i].string(), most));
+  }
 }
 
 }  // namespace

@@ -15,10 +15,15 @@ namespace beltwatch {
 namespace {
 
 constexpr int kMaxMatches = 1000;
-// The scan keeps this many peaks, and more for each match wanted.
+// The scan keeps this many peaks, and more for each match wanted. A round object makes a peak in
+// every view, and must not crowd the others out.
 constexpr size_t kScanPeaks = 200;
 constexpr size_t kScanPeaksPerMatch = 8;
+constexpr size_t kMostViewsPerMatch = 128;
 constexpr double kHopeMargin = 0.01;
+// What a true match keeps of its score between two views, and between two full-size pixels.
+constexpr double kBetweenViews = 0.9;
+constexpr double kBetweenFullPixels = 0.7;
 
 // The search for one template. It always follows the candidate that could still score the most,
 // one level at a time, so the rest cost nothing once enough matches have beaten them.
@@ -31,8 +36,9 @@ class BestFirstSearch {
     // The inverse of Hope.
     const double wanted = std::max(options_.min_score - kHopeMargin, 0.01);
     const double kept = ContrastKept(data_.top());
+    const size_t per_match = kScanPeaksPerMatch + std::min(data_.views.size(), kMostViewsPerMatch);
     return {&data_, Fidelity(scanned()) * kept / std::sqrt(1 / (wanted * wanted) - 1 + kept * kept),
-            kScanPeaks + kScanPeaksPerMatch * options_.max_matches};
+            kScanPeaks + per_match * options_.max_matches};
   }
 
   std::vector<NccCandidate> Run(std::span<const cv::Mat> pyramid,
@@ -79,7 +85,8 @@ class BestFirstSearch {
   double Fidelity(int level) const {
     const double fidelity = data_.levels[std::min(level, data_.top())].fidelity;
     if (data_.upright()) return fidelity;
-    return level == scanned() ? 0.9 * fidelity * (data_.top() == 0 ? 0.7 : 1) : (2 + fidelity) / 3;
+    if (level != scanned()) return (2 + fidelity) / 3;  // Once aligned, only blur is left.
+    return kBetweenViews * (data_.top() == 0 ? kBetweenFullPixels : fidelity);
   }
 
   double ContrastKept(int level) const {

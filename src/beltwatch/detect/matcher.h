@@ -24,7 +24,8 @@ class NccTemplate {
  public:
   // `mask` is empty, or CV_8UC1 of the same size and zero where the template is to be ignored.
   // Throws Error, with the cause and no file name, for a template that is flat, too small or too
-  // small for its `levels`, for a mask that does not fit, and for options out of range.
+  // small for its `levels`, for a mask that does not fit, and for options out of range or too
+  // costly.
   explicit NccTemplate(const cv::Mat& picture, const cv::Mat& mask = {},
                        const NccTemplateOptions& options = {});
 
@@ -45,7 +46,7 @@ class NccTemplate {
 struct MatchOptions {
   float min_score = 0.5F;    // From 0 to 1.
   int max_matches = 20;      // For each template. Fewer is faster.
-  float max_overlap = 0.5F;  // A match goes if a better one of its template covers more of it.
+  float max_overlap = 0.5F;  // The share that two matches of a template may have in common.
   // The search stops at this level, or at a template's coarsest, and scores are that level's.
   // Each step up halves the precision and quarters the cost of following a candidate.
   int finest_level = 0;
@@ -62,8 +63,8 @@ struct TemplateMatch {
 };
 
 // The matches of all the templates, best first, from one pyramid of the picture. The results do
-// not depend on `threads`. Throws Error for options out of range, and for a template that does not
-// fit in the picture.
+// not depend on `threads`. Throws Error for options out of range, for a template that does not
+// fit in the picture, and for a search that would take minutes.
 std::vector<TemplateMatch> FindMatches(const cv::Mat& picture,
                                        std::span<const NccTemplate> templates,
                                        const MatchOptions& options = {});

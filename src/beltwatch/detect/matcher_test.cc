@@ -152,6 +152,14 @@ TEST(Matcher, FindsEachCopyOfEachTemplateOnceWhateverTheThreads) {
   EXPECT_EQ(FindMatches(picture, templates, {.max_matches = 4}).size(), 8);
 }
 
+TEST(Matcher, RoundObjectsDoNotCrowdEachOtherOut) {
+  cv::Mat picture = cv::Mat::zeros(500, 700, CV_8U);
+  for (int i = 0; i < 30; ++i)
+    cv::circle(picture, {60 + i % 6 * 111, 50 + i / 6 * 99}, 25, 200, -1);
+  const NccTemplate wanted(picture({20, 10, 81, 81}), {}, {180});
+  EXPECT_EQ(Find(picture, wanted, {.min_score = 0.95F, .max_matches = 30}).size(), 30);
+}
+
 TEST(Matcher, AMaskIgnoresWhatItHides) {
   const cv::Mat mask = Disc({70, 50});
   const cv::Mat object = CloudPicture(mask.size(), 10);
@@ -219,6 +227,10 @@ TEST(Matcher, RefusesWithTheCause) {
   EXPECT_THAT(refusal(patch, {}, {0, 2, 1}), HasSubstr("from 2 to 1"));
   EXPECT_THAT(refusal(CloudPicture({500, 500}, 1), {}, {180, 1, 1, 1}),
               HasSubstr("too large to try"));
+
+  const NccTemplate huge(CloudPicture({1500, 1500}, 1), {}, {.levels = 1});
+  EXPECT_THAT(ErrorOf([&] { Find(cv::Mat::zeros(3500, 3500, CV_8U), huge); }),
+              HasSubstr("minutes"));
 
   const cv::Mat tall = CloudPicture({30, 100}, 15);
   EXPECT_EQ(ErrorOf([&] { Find(tall, NccTemplate(patch)); }),

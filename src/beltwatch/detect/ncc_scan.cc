@@ -17,6 +17,7 @@ namespace {
 // From one view to the next, the farthest pixel moves this many of the coarsest level's pixels.
 constexpr double kViewStep = 1.5;
 constexpr double kMaxViewPixels = 200e6;
+constexpr double kMaxScanProducts = 1e13;  // About a minute of one core.
 // Views are rounded outwards, so they may overhang the picture by this many pixels.
 constexpr int kOverhang = 1;
 // A job scans about this many places, whose totals stay in the cache.
@@ -48,14 +49,16 @@ void Pack(const cv::Mat_<float>& values, const cv::Mat_<uchar>& mask, NccView& v
 }
 
 // `layers` has the coarsest level times its mask, and the mask.
-std::optional<NccView> MakeView(const NccTemplate::Data& data, const cv::Mat& layers, NccPose pose) {
+std::optional<NccView> MakeView(const NccTemplate::Data& data, const cv::Mat& layers,
+                                NccPose pose) {
   NccView view;
   view.picture_level = PictureLevelFor(data.top(), pose.scale);
   const cv::Matx22d turn = pose.PictureFromTemplate() * std::exp2(data.top() - view.picture_level);
   // A whole margin leaves an upright view's pixels as they are.
   const cv::Point2d center = data.levels.back().center;
   const int margin = cvCeil(cv::norm(center) * cv::norm(turn.col(0))) + 1;
-  const cv::Point2d pivot = center + cv::Point2d(margin - cvFloor(center.x), margin - cvFloor(center.y));
+  const cv::Point2d pivot =
+      center + cv::Point2d(margin - cvFloor(center.x), margin - cvFloor(center.y));
   const cv::Point2d half(0.5, 0.5);
   const cv::Point2d shift = pivot - half - turn * (center - half);
   cv::Mat turned;
@@ -160,7 +163,8 @@ class Shortlist {
 
  private:
   void Trim() {
-    std::ranges::nth_element(best_, best_.begin() + static_cast<std::ptrdiff_t>(most_) - 1, std::greater(), &NccCandidate::Rank);
+    std::ranges::nth_element(best_, best_.begin() + static_cast<std::ptrdiff_t>(most_) - 1,
+                             std::greater(), &NccCandidate::Rank);
     best_.resize(most_);
     least_ = best_.back().score;
   }
@@ -184,14 +188,19 @@ void Scan(const ScanJob& job) {
   const int stride = plane->stride();
   // A peak needs the rows on either side. Places where the view does not fit score -1.
   std::vector<float> buffer(static_cast<size_t>(rows.size() + 2) * stride + 2 + kernel::kSlack, -1);
-  const auto row = [&](int y) { return &buffer[1 + static_cast<size_t>(y - rows.start + 1) * stride]; };
+  const auto row = [&](int y) {
+    return &buffer[1 + static_cast<size_t>(y - rows.start + 1) * stride];
+  };
   const cv::Range scored(std::max(rows.start - 1, 0), std::min(rows.end + 1, places.height));
-  Score(*plane, *view, scored.start, static_cast<size_t>(scored.size() - 1) * stride + places.width, row(scored.start));
-  for (int y = scored.start; y < scored.end - 1; ++y) std::fill(row(y) + places.width, row(y + 1), -1);
+  Score(*plane, *view, scored.start, static_cast<size_t>(scored.size() - 1) * stride + places.width,
+        row(scored.start));
+  for (int y = scored.start; y < scored.end - 1; ++y)
+    std::fill(row(y) + places.width, row(y + 1), -1);
   std::fill(row(scored.end - 1) + places.width, buffer.data() + buffer.size(), -1);
 
   std::vector<std::int32_t> peaks;
-  kernel::FindPeaks(row(rows.start), stride, static_cast<size_t>(rows.size()) * stride, shortlist->least(), peaks);
+  kernel::FindPeaks(row(rows.start), stride, static_cast<size_t>(rows.size()) * stride,
+                    shortlist->least(), peaks);
   std::vector<NccCandidate> found;
   found.reserve(peaks.size());
   for (const int peak : peaks) {
@@ -214,7 +223,10 @@ std::vector<NccView> MakeViews(const NccTemplate::Data& data) {
   const int scales = std::max(cvCeil(span / step), 1);
   const double zoom = data.top() == 0 ? options.max_scale : 1;
   if ((2.0 * turns + 1) * scales * std::pow(2 * cv::norm(top.center) * zoom, 2) > kMaxViewPixels) {
-    throw Error("the template is still {}x{} at its coarsest level, too large to try at {} angles and {} scales", top.grey.cols, top.grey.rows, 2 * turns + 1, scales);
+    throw Error(
+        "the template is still {}x{} at its coarsest level, too large to try at {} angles and {} "
+        "scales",
+        top.grey.cols, top.grey.rows, 2 * turns + 1, scales);
   }
 
   std::array<cv::Mat, 2> planes;
@@ -241,9 +253,14 @@ std::vector<std::vector<NccCandidate>> ScanPyramid(std::span<const cv::Mat> pyra
   std::vector<ScanJob> jobs;
   for (size_t i = 0; i < requests.size(); ++i) {
     shortlists[i].Start(requests[i]);
+    double products = 0;
     for (const NccView& view : requests[i].data->views) {
-      const ScanPlane& plane = planes.try_emplace(view.picture_level, pyramid[view.picture_level]).first->second;
+      const ScanPlane& plane =
+          planes.try_emplace(view.picture_level, pyramid[view.picture_level]).first->second;
       const cv::Size places = plane.Places(view);
+      if (!places.empty()) products += 1.0 * view.totals.count * places.height * plane.stride();
+      if (products > kMaxScanProducts)
+        throw Error("the search would take minutes; allow more levels, or fewer angles or scales");
       const int band = std::max(kBandPlaces / plane.stride(), kFewestBandRows);
       for (int y = 0; y < places.height && places.width > 0; y += band)
         jobs.push_back({&plane, &view, {y, std::min(y + band, places.height)}, &shortlists[i]});

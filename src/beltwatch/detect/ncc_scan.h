@@ -17,7 +17,8 @@ struct NccScanRequest {
   size_t most;
 };
 
-// For each request, its best peaks in no order. Scores are approximate.
+// For each request, its best peaks in no order. Scores are approximate. Throws Error if a
+// request would take minutes.
 std::vector<std::vector<NccCandidate>> ScanPyramid(std::span<const cv::Mat> pyramid,
                                                    std::span<const NccScanRequest> requests,
                                                    int threads);

@@ -52,7 +52,7 @@ inline cv::Mat Turned(const cv::Mat& picture, cv::Point2f from, cv::Point2f to, 
   matrix(0, 2) += to.x - from.x;
   matrix(1, 2) += to.y - from.y;
   cv::Mat out;
-  cv::warpAffine(picture, out, matrix, picture.size(), cv::INTER_LINEAR, cv::BORDER_WRAP);
+  cv::warpAffine(picture, out, matrix, picture.size(), cv::INTER_LINEAR, cv::BORDER_REPLICATE);
   return out;
 }
 
@@ -66,21 +66,35 @@ struct TurnedStone {
   cv::Point2f center;
   float angle_deg;
 
-  // Within 2 pixels and 2 degrees.
-  bool IsFirstOf(const std::vector<TemplateMatch>& matches) const {
-    return !matches.empty() && cv::norm(matches[0].center - center) <= 2 &&
-           std::abs(std::remainder(matches[0].angle_deg - angle_deg, 360)) <= 2;
+  // Within so many pixels and degrees.
+  bool IsFirstOf(const std::vector<TemplateMatch>& matches, double within = 2) const {
+    return !matches.empty() && cv::norm(matches[0].center - center) <= within &&
+           std::abs(std::remainder(matches[0].angle_deg - angle_deg, 360)) <= within;
   }
 };
 
-// Each stone's whole frame, turned by a random angle, moved, dimmed and noised.
-inline std::vector<TurnedStone> TurnStones(const std::vector<LabelledStone>& stones, double noise) {
+// Each stone is cut out, turned by a random angle and laid on another's frame, which is then dimmed
+// and noised. A piece of a third frame may first hide a corner of it, `covered` of its area.
+inline std::vector<TurnedStone> TurnStones(const std::vector<LabelledStone>& stones, double noise,
+                                           double covered = 0) {
   Random random(1);
   std::vector<TurnedStone> trials;
   for (const auto& [frame, box] : stones) {
-    const cv::Point2f to = cv::Point2f(frame.size() / 2) + cv::Point2f{random.Uniform(-60, 60), random.Uniform(-60, 60)};
+    const auto other = [&](size_t thirds) {
+      return stones[(trials.size() + thirds * stones.size() / 3) % stones.size()].frame;
+    };
+    const cv::Point2f middle(frame.size() / 2);
+    const cv::Point2f to = middle + cv::Point2f{random.Uniform(-60, 60), random.Uniform(-60, 60)};
     const float angle_deg = random.Uniform(-180, 180);
-    trials.push_back({frame(box), DimmedAndNoised(Turned(frame, CenterOf(box), to, angle_deg), noise, trials.size()), to, angle_deg});
+    cv::Mat stone = frame.clone();
+    const cv::Size cover = cv::Size2d(box.size()) * std::sqrt(covered);
+    if (covered > 0) other(2)({cv::Point(middle), cover}).copyTo(stone({box.tl(), cover}));
+    cv::Mat cut = cv::Mat::zeros(frame.size(), CV_8U);
+    cut(box) = 255;
+    cv::Mat picture = other(1).clone();
+    Turned(stone, CenterOf(box), to, angle_deg)
+        .copyTo(picture, Turned(cut, CenterOf(box), to, angle_deg) > 127);
+    trials.push_back({frame(box), DimmedAndNoised(picture, noise, trials.size()), to, angle_deg});
   }
   return trials;
 }

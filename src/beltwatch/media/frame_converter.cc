@@ -69,7 +69,7 @@ cv::Mat Plane(const AVFrame& frame, int component) {
 
 FrameConverter::FrameConverter(std::string name) : name_(std::move(name)) {}
 
-Frame FrameConverter::ToFrame(av::Owned<AVFrame> decoded) {
+Frame FrameConverter::ToFrame(av::Owned<AVFrame> decoded, cv::Mat* opacity) {
   Frame frame;
   frame.colour_space = YuvMatrix(*decoded);
   frame.full_range = IsFullRange(*decoded);
@@ -95,6 +95,7 @@ Frame FrameConverter::ToFrame(av::Owned<AVFrame> decoded) {
   }
   if (decoded->format == AV_PIX_FMT_GBRAP) {
     for (cv::Mat& plane : frame.planes) plane = cv::Mat(plane.mul(Plane(*decoded, 3), 1.0 / 255));
+    if (opacity != nullptr) *opacity = Plane(*decoded, 3).clone();
   } else {
     frame.owner = std::move(decoded);
   }

@@ -14,8 +14,8 @@ class FrameConverter {
   explicit FrameConverter(std::string name);
 
   // Shares the pixels of 8-bit planar YUV and RGB, and converts the rest. Transparency is shown
-  // over black.
-  Frame ToFrame(av::Owned<AVFrame> decoded);
+  // over black, and if there is any alpha, `opacity` gets it.
+  Frame ToFrame(av::Owned<AVFrame> decoded, cv::Mat* opacity = nullptr);
 
   // Converts and scales a CV_8UC3 RGB picture to the size, format and colours of `encoder`.
   av::Owned<AVFrame> FromRgb(const cv::Mat& rgb, const AVCodecContext& encoder);

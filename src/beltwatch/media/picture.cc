@@ -68,7 +68,8 @@ av::Owned<AVFrame> Decode(const AVPacket& packet, PictureFormat format, int halv
   return decoded;
 }
 
-Frame Read(const fs::path& path, const PictureHeader& header, int halvings) {
+Frame Read(const fs::path& path, const PictureHeader& header, int halvings,
+           cv::Mat* opacity = nullptr) {
   const std::string bytes = ReadFile(path, kMaxPictureBytes);
   // The decoder notices a scan that is cut, but not one that is missing. With a single scan the
   // end marker can thus be left out, as some cameras do.
@@ -86,7 +87,7 @@ Frame Read(const fs::path& path, const PictureHeader& header, int halvings) {
   if (!decoded && halvings > 0) decoded = Decode(*packet, header.format, 0, path);
   if (!decoded)
     throw Error("{}: is truncated or damaged, or of an unsupported kind", path.string());
-  Frame frame = FrameConverter(path).ToFrame(std::move(decoded));
+  Frame frame = FrameConverter(path).ToFrame(std::move(decoded), opacity);
   header.orientation.Apply(frame);
   return frame;
 }
@@ -160,6 +161,15 @@ Frame ReadThumbnail(const fs::path& path) {
     ++halvings;
   }
   return Read(path, header, halvings);
+}
+
+cv::Mat ReadOpacity(const fs::path& path) {
+  const PictureHeader header = ReadPictureHeader(path);
+  cv::Mat stored;
+  Read(path, header, 0, &stored);
+  Frame upright{{stored, stored, stored}};
+  if (!stored.empty()) header.orientation.Apply(upright);
+  return upright.planes[0];
 }
 
 cv::Size ReadPictureSize(const fs::path& path) {

@@ -29,6 +29,9 @@ Frame ReadPicture(const std::filesystem::path& path);
 // It shrinks no side below kMinThumbnailSide.
 Frame ReadThumbnail(const std::filesystem::path& path);
 
+// The picture's alpha as CV_8UC1, upright, or an empty matrix if it has none.
+cv::Mat ReadOpacity(const std::filesystem::path& path);
+
 // The size that ReadPicture would give, from the header alone: damage after it goes unnoticed.
 cv::Size ReadPictureSize(const std::filesystem::path& path);
 
