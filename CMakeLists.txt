@@ -27,8 +27,8 @@ endif()
 
 # A folder includes only folders before it here; tools/check_includes.py reads this list.
 set(BELTWATCH_LAYERS
-    graph core media imaging model engine dataset enhance detect track simulate pipeline evaluate
-    nn train store plant cli)
+    graph core media imaging model engine dataset enhance detect track alarm simulate pipeline evaluate
+    nn train store plant service http cli)
 foreach(layer IN LISTS BELTWATCH_LAYERS)
   add_subdirectory(src/beltwatch/${layer})
 endforeach()

@@ -1,5 +1,6 @@
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
+find_package(httplib REQUIRED)
 find_package(hwy REQUIRED)
 find_package(indicators REQUIRED)
 find_package(nlohmann_json REQUIRED)
@@ -10,6 +11,7 @@ find_package(prometheus-cpp REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(SQLite3 REQUIRED)
 set_target_properties(SQLite::SQLite3 PROPERTIES DEPRECATION "")  # SQLiteCpp still uses this name.
+find_package(spdlog REQUIRED)
 find_package(SQLiteCpp REQUIRED)
 find_package(Threads REQUIRED)
 find_package(tomlplusplus REQUIRED)
@@ -20,6 +22,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(Asio REQUIRED IMPORTED_TARGET asio)
 pkg_check_modules(FFmpeg REQUIRED IMPORTED_TARGET libavcodec libavformat libavutil libswscale)
 pkg_check_modules(Mosquitto REQUIRED IMPORTED_TARGET libmosquitto)
+pkg_check_modules(Sodium REQUIRED IMPORTED_TARGET libsodium)
 
 # conda-forge keeps the headers where ONNX Runtime's own CMake package does not look.
 find_path(ONNXRUNTIME_INCLUDE_DIR onnxruntime_cxx_api.h REQUIRED

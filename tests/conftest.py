@@ -10,6 +10,8 @@ from typing import Any
 
 import pytest
 
+pytest_plugins = ["serving"]
+
 CHECKOUT = Path(__file__).resolve().parent.parent
 PROGRAM = Path(os.environ.get("BELTWATCH", CHECKOUT / "build/bin/beltwatch")).resolve()
 

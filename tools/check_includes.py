@@ -22,6 +22,9 @@ LIBRARY_HOMES = {
     "asio": "plant",
     "mosquitto": "plant",
     "prometheus/": "plant",
+    "spdlog/": "service",
+    "httplib.h": "http",
+    "sodium.h": "http",
     "CLI/": "cli",
 }
 # These build on a machine that has nothing but LibTorch.

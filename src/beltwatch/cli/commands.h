@@ -12,6 +12,8 @@ namespace beltwatch {
 void AddDetectCommand(CLI::App& app);
 void AddMatchCommand(CLI::App& app);
 void AddWatchCommand(CLI::App& app);
+void AddServeCommand(CLI::App& app);
+void AddAccountCommand(CLI::App& app);
 void AddTrainCommand(CLI::App& app);
 void AddEvalCommand(CLI::App& app);
 void AddCalibrateCommand(CLI::App& app);

@@ -33,6 +33,8 @@ int Run(int argc, char** argv) {
   AddWatchCommand(app);
   AddDetectCommand(app);
   AddMatchCommand(app);
+  AddServeCommand(app);
+  AddAccountCommand(app);
   AddTrainCommand(app);
   AddEvalCommand(app);
   AddCalibrateCommand(app);

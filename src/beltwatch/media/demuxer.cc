@@ -99,7 +99,8 @@ void Demuxer::OpenRtsp(const std::string& url) {
   options.Set("protocol_whitelist", "tcp");
   options.Set("rtsp_transport", "tcp");
   options.Set("allowed_media_types", "video");
-  options.Set("reorder_queue_size", "0");
+  // The least with which lost packets are noticed. It holds none back until some are.
+  options.Set("reorder_queue_size", "2");
   const int status = Open(url, av_find_input_format("rtsp"), options);
   if (status == AVERROR_HTTP_UNAUTHORIZED || status == AVERROR_HTTP_FORBIDDEN) {
     throw LoginRejected("{}: the camera rejected the login; check the user and password", name_);
@@ -165,7 +166,10 @@ av::Owned<AVPacket> Demuxer::ReadUnchecked() {
   while (!live() || !interrupted()) {
     av_packet_unref(packet.get());
     const int status = av_read_frame(format_.get(), packet.get());
-    if (status >= 0 && packet->stream_index == stream_->index && packet->size > 0) return packet;
+    // When a camera has gone silent, FFmpeg gives the old frame that it was still holding.
+    const bool stale = live() && Overdue();
+    if (status >= 0 && packet->stream_index == stream_->index && packet->size > 0 && !stale)
+      return packet;
     if (status == AVERROR(EAGAIN)) {
       std::this_thread::sleep_for(std::chrono::milliseconds(2));
     } else if (status < 0 && !live()) {
@@ -188,6 +192,10 @@ av::Owned<AVPacket> Demuxer::Read() {
     packet->flags &= ~AV_PKT_FLAG_CORRUPT;
     if (truncated_) ahead_ = ReadUnchecked();
     if (truncated_ && !ahead_) packet.reset();
+  }
+  // The H.265 decoder, unlike the others, makes a picture of whatever it is given.
+  if (av::TakePacketLoss() && packet && stream_->codecpar->codec_id == AV_CODEC_ID_HEVC) {
+    packet->flags |= AV_PKT_FLAG_CORRUPT;
   }
   if (packet && on_packet_) on_packet_(std::chrono::steady_clock::now() - waiting_since_);
   if (!packet && truncated_) throw Error("{}: is truncated", name_);

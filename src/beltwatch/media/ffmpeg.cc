@@ -2,11 +2,17 @@
 
 #include <array>
 #include <mutex>
+#include <utility>
 
 #include "beltwatch/core/error.h"
 #include "beltwatch/media/picture.h"
 
 namespace beltwatch::av {
+namespace {
+
+thread_local bool packets_lost = false;
+
+}  // namespace
 
 void Free::operator()(AVFormatContext* format) const {
   if (format->oformat == nullptr) {
@@ -19,8 +25,17 @@ void Free::operator()(AVFormatContext* format) const {
 
 void SilenceLog() {
   static std::once_flag once;
-  std::call_once(once, av_log_set_level, AV_LOG_QUIET);
+  std::call_once(once, [] {
+    av_log_set_level(AV_LOG_QUIET);
+    av_log_set_callback(
+        [](void* /*context*/, int /*level*/, const char* format, va_list /*values*/) {
+          // The log is the only place where FFmpeg tells of it.
+          if (std::string_view(format).starts_with("RTP: missed")) packets_lost = true;
+        });
+  });
 }
+
+bool TakePacketLoss() { return std::exchange(packets_lost, false); }
 
 void Check(int status, std::string_view name, std::string_view what) {
   if (status >= 0) return;

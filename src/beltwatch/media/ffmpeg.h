@@ -53,6 +53,9 @@ class Options {
 // Turns FFmpeg's log off for the process: it is noisy, and it quotes URLs with their passwords.
 void SilenceLog();
 
+// Whether FFmpeg has met a gap in RTP's packet numbers on this thread, since the last call.
+bool TakePacketLoss();
+
 // Throws Error("NAME: WHAT: FFmpeg's reason") if `status` is a failure.
 void Check(int status, std::string_view name, std::string_view what);
 

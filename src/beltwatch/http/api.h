@@ -1,0 +1,13 @@
+#pragma once
+
+#include "beltwatch/http/gatekeeper.h"
+
+namespace beltwatch {
+
+class Service;
+
+// Answers one request to the API that openapi.yaml describes. It does not throw.
+HttpReply AnswerApi(const HttpRequest& request, Service& service, Gatekeeper& gatekeeper,
+                    const HttpSettings& settings);
+
+}  // namespace beltwatch
