@@ -35,5 +35,9 @@ endforeach()
 
 add_subdirectory(benchmarks)
 
-# The build folder is laid out as an installation, so the program finds its model from anywhere.
-configure_file(models/detector.onnx share/beltwatch/detector.onnx COPYONLY)
+# The build folder is laid out as an installation, so the program finds its models from anywhere.
+file(GLOB models CONFIGURE_DEPENDS models/*.onnx)
+foreach(model IN LISTS models)
+  cmake_path(GET model FILENAME name)
+  configure_file(${model} share/beltwatch/${name} COPYONLY)
+endforeach()

@@ -4,6 +4,7 @@
 
 #include "beltwatch/cli/dataset_input.h"
 #include "beltwatch/cli/detector_input.h"
+#include "beltwatch/cli/enhancer_scores.h"
 #include "beltwatch/cli/eval_events.h"
 #include "beltwatch/cli/scores_output.h"
 #include "beltwatch/core/class_names.h"
@@ -19,6 +20,7 @@ struct EvalArguments {
   std::vector<std::string> inputs;
   AcceptanceArguments acceptance;
   DetectorArguments detector;
+  std::vector<std::string> methods;
   std::string split;
   bool belt_corners = false;
   std::optional<std::filesystem::path> report;
@@ -53,6 +55,9 @@ void RequireSharedClass(const Dataset& dataset, const Detector& detector,
 }
 
 void Evaluate(const EvalArguments& arguments) {
+  if (arguments.inputs.size() == 1 && EvaluateIfPairs(arguments.inputs[0], arguments.detector.model,
+                                                      arguments.methods, arguments.json))
+    return;
   if (arguments.acceptance.Wanted(arguments.inputs)) {
     EvaluateEvents(arguments.inputs, arguments.acceptance, arguments.detector, arguments.report,
                    arguments.json);
@@ -96,9 +101,10 @@ void Evaluate(const EvalArguments& arguments) {
 void AddEvalCommand(CLI::App& app) {
   const auto arguments = std::make_shared<EvalArguments>();
   CLI::App* command = AddCommand(
-      app, "eval", "Score a model on labelled pictures, or on footage with known passes",
+      app, "eval", "Score a detector on labelled pictures or footage, or an enhancer on pairs",
       "beltwatch eval stones/ --model site.onnx --report scores.html\n"
-      "  beltwatch eval trial.mp4 --passes trial.csv --camera belt.toml --report trial.html",
+      "  beltwatch eval trial.mp4 --passes trial.csv --camera belt.toml --report trial.html\n"
+      "  beltwatch eval pairs/ --method live,kind++",
       arguments->json);
   command
       ->add_option("DATA", arguments->inputs,
@@ -116,6 +122,13 @@ void AddEvalCommand(CLI::App& app) {
       ->excludes("--camera");
   AddReportOption(*command, arguments->report, "Write a page with the scores and the mistakes");
   arguments->acceptance.AddTo(*command);
+  command
+      ->add_option("--method", arguments->methods,
+                   "Score these enhancers, or `all`, on DATA/low and DATA/high")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->default_str("")
+      ->excludes("--model", "--report");
   command->callback([arguments] { Evaluate(*arguments); });
 }
 

@@ -35,6 +35,7 @@ int Run(int argc, char** argv) {
   AddMatchCommand(app);
   AddServeCommand(app);
   AddAccountCommand(app);
+  AddEnhanceCommand(app);
   AddTrainCommand(app);
   AddEvalCommand(app);
   AddCalibrateCommand(app);

@@ -198,6 +198,7 @@ void AddTrainCommand(CLI::App& app) {
   AddScheduleOptions(*command, *arguments);
   AddAugmentOptions(*command, options.schedule.augment);
   command->callback([arguments] { Train(*arguments); });
+  AddTrainEnhancerCommand(*train);
 }
 
 }  // namespace beltwatch

@@ -197,8 +197,10 @@ class Exporter {
                           out_.Constant(name + "_variance", layer.weights.variance)},
                          name, {{"epsilon", kLoneBatchNormEpsilon}});
       case Op::kAffine: {
-        const std::string scaled = out_.Node(
-            "Mul", {inputs[0], out_.Scalar(name + "_gain", layer.gain)}, name + "_scaled");
+        const std::string scaled =
+            layer.gain == 1 ? inputs[0]
+                            : out_.Node("Mul", {inputs[0], out_.Scalar(name + "_gain", layer.gain)},
+                                        name + "_scaled");
         return out_.Node("Add", {scaled, out_.Scalar(name + "_offset", layer.offset)}, name);
       }
       case Op::kChannelMax:

@@ -1,16 +1,12 @@
 #include "beltwatch/nn/learner.h"
 
-#include <ATen/Parallel.h>
 #include <ATen/core/grad_mode.h>
-#include <malloc.h>
 
-#include <cmath>
 #include <cstring>
-#include <limits>
-#include <stdexcept>
 
 #include "beltwatch/nn/network.h"
 #include "beltwatch/nn/optimiser.h"
+#include "beltwatch/nn/runtime.h"
 #include "beltwatch/nn/yolo_loss.h"
 
 namespace beltwatch::nn {
@@ -21,25 +17,6 @@ constexpr double kAverageShare = 0.05;
 constexpr double kMaxAverageSteps = 1000;
 
 constexpr double kBatchNormMomentum = 0.03;
-
-at::Device FindDevice(const std::string& name) {
-  if (name != "cuda") return at::kCPU;
-  if (!at::hasCUDA()) {
-    throw std::runtime_error(
-        "--device cuda: no usable NVIDIA GPU, or this LibTorch was built for the CPU only");
-  }
-  return at::kCUDA;
-}
-
-// Where the hardware lacks bf16, LibTorch emulates it, which is slower than float.
-at::ScalarType FastestType(at::Device device) {
-  // A GPU does float convolutions on its tensor cores already, and outruns the loader either way.
-  if (device.is_cuda()) return at::kFloat;
-#ifdef __x86_64__
-  if (__builtin_cpu_supports("avx512bf16")) return at::kBFloat16;
-#endif
-  return at::kFloat;
-}
 
 class TorchLearner : public Learner {
  public:
@@ -62,9 +39,7 @@ class TorchLearner : public Learner {
     const LossTerms terms = YoloLoss(network_.graph(), outputs, batch);
     const Losses losses = {terms.box.item<float>(), terms.objectness.item<float>(),
                            terms.classes.item<float>()};
-    if (!std::isfinite(losses.total())) {
-      throw std::runtime_error("training diverged; try a lower --learning-rate");
-    }
+    RefuseDivergence(losses.total());
     (terms.box + terms.objectness + terms.classes).backward();
     optimiser_.Step(options.learning_rate, ++steps_);
     UpdateAverage();
@@ -82,28 +57,13 @@ class TorchLearner : public Learner {
   }
 
   std::string Save() const override {
-    std::string bytes(reinterpret_cast<const char*>(&steps_), sizeof steps_);
-    for (const at::Tensor& tensor : State()) {
-      const std::vector<float> values = ToValues(tensor);
-      bytes.append(reinterpret_cast<const char*>(values.data()), tensor.nbytes());
-    }
-    return bytes;
+    return std::string(reinterpret_cast<const char*>(&steps_), sizeof steps_) +
+           SaveTensors(State());
   }
 
   void Restore(const std::string& state) override {
-    const at::NoGradGuard no_grad;
-    const std::vector<at::Tensor> tensors = State();
-    size_t offset = sizeof steps_;
-    size_t size = offset;
-    for (const at::Tensor& tensor : tensors) size += tensor.nbytes();
-    if (state.size() != size) throw std::runtime_error("the saved state is of another network");
+    RestoreTensors(std::string_view(state).substr(sizeof steps_), State());
     std::memcpy(&steps_, state.data(), sizeof steps_);
-    for (const at::Tensor& tensor : tensors) {
-      const at::Tensor values = at::empty(tensor.sizes(), at::kFloat);
-      std::memcpy(values.data_ptr(), state.data() + offset, tensor.nbytes());
-      tensor.copy_(values);
-      offset += tensor.nbytes();
-    }
   }
 
   std::string precision() const override { return type_ == at::kFloat ? "float" : "bf16"; }
@@ -146,11 +106,6 @@ class TorchLearner : public Learner {
 
 beltwatch::Learner* beltwatch_make_learner(const beltwatch::Graph& graph,
                                            const beltwatch::LearnerOptions& options) {
-  // Every step frees and allocates the same large tensors. By default malloc hands them back to
-  // the kernel, which then has to fault in and zero each page again.
-  mallopt(M_MMAP_MAX, 0);
-  mallopt(M_TRIM_THRESHOLD, std::numeric_limits<int>::max());
-  at::set_num_threads(options.threads);
-  at::manual_seed(options.seed);
+  beltwatch::nn::PrepareRuntime(options);
   return new beltwatch::nn::TorchLearner(graph, options);
 }

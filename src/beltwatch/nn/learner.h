@@ -6,7 +6,7 @@
 
 #include "beltwatch/graph/graph.h"
 
-// The training module's whole interface. It names no LibTorch type, so that a program can load the
+// The training module's interface. It names no LibTorch type, so that a program can load the
 // module on demand, through beltwatch_make_learner, and need LibTorch only then.
 namespace beltwatch {
 
@@ -50,11 +50,19 @@ struct LearnerOptions {
   float weight_decay = 0.05F;
 };
 
-// A network being trained. Its methods throw std::exception.
-class Learner {
+// Training that a checkpoint can hold.
+class Resumable {
  public:
-  virtual ~Learner() = default;
+  virtual ~Resumable() = default;
 
+  // All that training changes. Another that was made from the same graph can go on from it.
+  virtual std::string Save() const = 0;
+  virtual void Restore(const std::string& state) = 0;
+};
+
+// A detector being trained. Its methods throw std::exception.
+class Learner : public Resumable {
+ public:
   virtual Losses Step(const Batch& batch, const StepOptions& options) = 0;
 
   // The graph with the running average of its weights, which scores better than the latest ones.
@@ -62,10 +70,6 @@ class Learner {
 
   // Each head's raw output, [picture][channel][row][column], from the averaged weights in float.
   virtual std::vector<std::vector<float>> Predict(const Batch& batch) const = 0;
-
-  // All that Step changes. A learner made from the same graph can go on from it.
-  virtual std::string Save() const = 0;
-  virtual void Restore(const std::string& state) = 0;
 
   // "bf16" or "float".
   virtual std::string precision() const = 0;

@@ -210,7 +210,11 @@ at::Tensor Network::Convolve(int index, const at::Tensor& x, const ForwardOption
   const at::ScalarType type = IsOutput(index) ? at::kFloat : options.type;
   const at::Tensor kernel = conv.kernel.to(type);
   const at::Tensor bias = layer.bias && !layer.batch_norm ? conv.bias.to(type) : at::Tensor();
-  if (layer.op == Op::kTransposedConv) return at::conv_transpose2d(x.to(type), kernel, bias, 2);
+  if (layer.op == Op::kTransposedConv) {
+    // oneDNN has only a slow loop for this bias's gradient.
+    const at::Tensor y = at::conv_transpose2d(x.to(type), kernel, {}, 2);
+    return bias.defined() ? y.add_(bias.view({-1, 1, 1})) : y;
+  }
   const auto [padded, pad] = Padded(x.to(type), layer, 0);
   const at::Tensor y = at::conv2d(padded, kernel, bias, layer.stride, pad, 1, layer.groups);
   return layer.batch_norm ? Normalise(index, y, kBatchNormEpsilon, options) : y;

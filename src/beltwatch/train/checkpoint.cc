@@ -23,7 +23,7 @@ std::optional<double> NumberOrNothing(const Json& value) {
 
 }  // namespace
 
-void Checkpoint::Save(const RunState& state, const Learner& learner) const {
+void Checkpoint::Save(const RunState& state, const Resumable& learner) const {
   std::string bytes = learner.Save();
   Json header = {{"format", kFormatVersion},           {"fingerprint", fingerprint_},
                  {"crc32", Checksum(bytes)},           {"pictures", state.pictures},
@@ -35,7 +35,7 @@ void Checkpoint::Save(const RunState& state, const Learner& learner) const {
   WriteFile(path_, bytes.insert(0, header.dump() + '\n'), Flush::kYes);
 }
 
-std::optional<RunState> Checkpoint::Resume(Learner& learner) const {
+std::optional<RunState> Checkpoint::Resume(Resumable& learner) const {
   if (!std::filesystem::exists(path_)) return std::nullopt;
   std::string bytes = ReadFile(path_, kMaxFileBytes);
   const auto refuse = [&](std::string_view cause) {

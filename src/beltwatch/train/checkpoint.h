@@ -33,10 +33,10 @@ class Checkpoint {
   Checkpoint(std::filesystem::path path, std::string fingerprint)
       : path_(std::move(path)), fingerprint_(std::move(fingerprint)) {}
 
-  void Save(const RunState& state, const Learner& learner) const;
+  void Save(const RunState& state, const Resumable& learner) const;
 
   // Nothing if there is no file. Throws Error if it is damaged or belongs to another run.
-  std::optional<RunState> Resume(Learner& learner) const;
+  std::optional<RunState> Resume(Resumable& learner) const;
 
  private:
   std::filesystem::path path_;

@@ -2,11 +2,14 @@
 
 #include <memory>
 
-#include "beltwatch/nn/learner.h"
+#include "beltwatch/nn/enhancer_learner.h"
 
 namespace beltwatch {
 
-// Loads the training module, and with it LibTorch, on first use. Throws Error if it is absent.
+// These load the training module, and with it LibTorch, on first use. They throw Error if it is
+// absent.
 std::unique_ptr<Learner> MakeLearner(const Graph& graph, const LearnerOptions& options);
+std::unique_ptr<EnhancerLearner> MakeEnhancerLearner(LearnedMethod method, const Graph& graph,
+                                                     const EnhancerLearnerOptions& options);
 
 }  // namespace beltwatch
