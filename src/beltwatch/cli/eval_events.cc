@@ -119,7 +119,7 @@ TextRows SetUp(const std::vector<Trip>& trips, const DetectorArguments& argument
                                                             ? std::vector(detector.classes().size(),
                                                                           *arguments.min_score)
                                                             : detector.thresholds())},
-      {"Camera file", arguments.camera.value_or("none").string()}};
+      {"Camera file", arguments.camera.value_or("none given").string()}};
   for (const Trip& trip : trips) {
     rows.push_back(
         {trip.location.starts_with("sim:") ? "Simulated footage" : "Footage",

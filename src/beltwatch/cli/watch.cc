@@ -59,6 +59,7 @@ class Annotator {
     cv::Mat rgb = ToRgb(frame);
     if (camera_.belt_corners) DrawBeltOutline(rgb, *camera_.belt_corners);
     for (const auto& [id, class_id, box, size_mm] : tracks.boxes) {
+      if (std::ranges::count(tracks.still_wedged, id, &TrackedBox::id) > 0) continue;
       const std::string size = size_mm ? fmt::format(" {:.0f} mm", *size_mm) : "";
       DrawBox(rgb, box, class_id, fmt::format("#{} {}{}", id, classes_[class_id], size));
     }
