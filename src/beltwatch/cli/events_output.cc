@@ -92,7 +92,7 @@ void PrintRows(const TextRows& rows) {
 void PrintAcceptance(std::span<const Recording> recordings) {
   for (const Recording& recording : recordings) {
     for (const Finding& finding : JudgeEvents(recording)) {
-      if (finding.verdict == Verdict::kHit) continue;
+      if (finding.verdict == PassVerdict::kHit) continue;
       PrintLine((recordings.size() > 1 ? recording.name + "  " : "") +
                 FindingText(recording, finding));
     }

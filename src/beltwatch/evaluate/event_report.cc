@@ -61,7 +61,7 @@ std::string SpeedPlot(std::span<const Recording> recordings) {
   return Plot({"Recall against belt speed", {"m/s"}, {"recall", 0, 1}}, series);
 }
 
-std::string Mistakes(std::span<const Recording> recordings, Verdict verdict) {
+std::string Mistakes(std::span<const Recording> recordings, PassVerdict verdict) {
   std::string html;
   for (const Recording& recording : recordings) {
     std::string blocks;
@@ -157,7 +157,7 @@ std::string AcceptanceRemark(const EventTally& tally) {
       100 * kConfidence);
 }
 
-std::string_view VerdictName(Verdict verdict) {
+std::string_view VerdictName(PassVerdict verdict) {
   constexpr std::array kNames = {"hit", "wrong_class", "miss", "duplicate", "false_alarm"};
   return kNames.at(static_cast<size_t>(verdict));
 }
@@ -171,10 +171,10 @@ std::string FindingText(const Recording& recording, const Finding& finding) {
   }
   const Event& event = recording.events[*finding.event];
   const std::string what =
-      !finding.pass
-          ? "false alarm:"
-          : classes[recording.passes[*finding.pass].class_id] +
-                (finding.verdict == Verdict::kDuplicate ? " reported again, as" : " reported as");
+      !finding.pass ? "false alarm:"
+                    : classes[recording.passes[*finding.pass].class_id] +
+                          (finding.verdict == PassVerdict::kDuplicate ? " reported again, as"
+                                                                      : " reported as");
   return fmt::format("{} {} {}", PassTimeText(event.confirmed_time), what,
                      EventCaption(event, classes));
 }
@@ -196,10 +196,10 @@ std::string AcceptanceHtml(std::span<const Recording> recordings, const TextRows
     plots.push_back(
         Histogram({"Size error", {"share of the true size"}, {"passes"}}, tally.size_errors));
   }
-  return html + HtmlGrid(plots) + HtmlHeading("Misses") + Mistakes(recordings, Verdict::kMiss) +
-         HtmlHeading("False alarms") + Mistakes(recordings, Verdict::kFalseAlarm) +
-         HtmlHeading("Duplicates") + Mistakes(recordings, Verdict::kDuplicate) +
-         HtmlHeading("Wrong classes") + Mistakes(recordings, Verdict::kWrongClass) +
+  return html + HtmlGrid(plots) + HtmlHeading("Misses") + Mistakes(recordings, PassVerdict::kMiss) +
+         HtmlHeading("False alarms") + Mistakes(recordings, PassVerdict::kFalseAlarm) +
+         HtmlHeading("Duplicates") + Mistakes(recordings, PassVerdict::kDuplicate) +
+         HtmlHeading("Wrong classes") + Mistakes(recordings, PassVerdict::kWrongClass) +
          HtmlHeading("Witnessed") + "<div class=\"signed\">" +
          HtmlTable({{"Name", "Date", "Signature"}, {" ", " ", " "}, {" ", " ", " "}}) + "</div>\n";
 }

@@ -18,7 +18,7 @@ std::string DurationText(Seconds duration);
 std::string AcceptanceRemark(const EventTally& tally);
 
 // "miss", "false_alarm" and so on.
-std::string_view VerdictName(Verdict verdict);
+std::string_view VerdictName(PassVerdict verdict);
 
 // As "0:12.5 missed iron".
 std::string FindingText(const Recording& recording, const Finding& finding);

@@ -100,8 +100,9 @@ std::vector<Finding> JudgeEvents(const Recording& recording) {
   std::vector<Finding> findings;
   for (size_t pass = 0; pass < passes.size(); ++pass) {
     const std::optional<size_t> event = pairs.event_of[pass];
-    const Verdict found = event && alike(pass, *event) ? Verdict::kHit : Verdict::kWrongClass;
-    findings.push_back({event ? found : Verdict::kMiss, pass, event});
+    const PassVerdict found =
+        event && alike(pass, *event) ? PassVerdict::kHit : PassVerdict::kWrongClass;
+    findings.push_back({event ? found : PassVerdict::kMiss, pass, event});
   }
   std::vector<std::optional<size_t>> repeats(events.size());
   for (const auto& [cost, pass, event] : links) {
@@ -112,8 +113,8 @@ std::vector<Finding> JudgeEvents(const Recording& recording) {
   }
   for (size_t event = 0; event < events.size(); ++event) {
     if (pairs.pass_of[event]) continue;
-    findings.push_back(
-        {repeats[event] ? Verdict::kDuplicate : Verdict::kFalseAlarm, repeats[event], event});
+    findings.push_back({repeats[event] ? PassVerdict::kDuplicate : PassVerdict::kFalseAlarm,
+                        repeats[event], event});
   }
   return findings;
 }
@@ -131,7 +132,7 @@ EventTally TallyEvents(std::span<const Recording> recordings, std::optional<int>
         ++tally.false_alarms;
       } else if (event == nullptr) {
         ++tally.passes;
-      } else if (verdict == Verdict::kDuplicate) {
+      } else if (verdict == PassVerdict::kDuplicate) {
         ++tally.duplicates;
         if (!repeated[*pass_index]) --tally.once;
         repeated[*pass_index] = true;
@@ -139,7 +140,7 @@ EventTally TallyEvents(std::span<const Recording> recordings, std::optional<int>
         ++tally.passes;
         ++tally.found;
         ++tally.once;
-        if (verdict == Verdict::kWrongClass) ++tally.wrong_class;
+        if (verdict == PassVerdict::kWrongClass) ++tally.wrong_class;
         tally.delays_s.push_back((event->confirmed_time - pass->time).count());
         tally.confirmations_s.push_back((event->confirmed_time - event->first_time).count());
         if (pass->size_mm && event->size_mm) {

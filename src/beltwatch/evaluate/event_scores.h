@@ -7,11 +7,11 @@
 
 namespace beltwatch {
 
-enum class Verdict : std::uint8_t { kHit, kWrongClass, kMiss, kDuplicate, kFalseAlarm };
+enum class PassVerdict : std::uint8_t { kHit, kWrongClass, kMiss, kDuplicate, kFalseAlarm };
 
 // What became of one pass or one event. Both are places in the recording's lists.
 struct Finding {
-  Verdict verdict = Verdict::kHit;
+  PassVerdict verdict = PassVerdict::kHit;
   std::optional<size_t> pass;
   std::optional<size_t> event;
 };

@@ -7,7 +7,7 @@
 namespace beltwatch {
 namespace {
 
-using enum Verdict;
+using enum PassVerdict;
 
 Event Seen(int class_id, double first_s, double last_s) {
   return {.class_id = class_id,
@@ -24,8 +24,8 @@ Recording Of(std::vector<TruePass> passes, std::vector<Event> events) {
   return recording;
 }
 
-std::vector<Verdict> Verdicts(const Recording& recording) {
-  std::vector<Verdict> verdicts;
+std::vector<PassVerdict> Verdicts(const Recording& recording) {
+  std::vector<PassVerdict> verdicts;
   for (const Finding& finding : JudgeEvents(recording)) verdicts.push_back(finding.verdict);
   return verdicts;
 }
