@@ -108,7 +108,7 @@ class ModbusServer::Network {
     if (code) return;
     client->address = address.to_string();
     client->may_write = std::ranges::count(writers_, address) > 0;
-    client->socket.set_option(tcp::no_delay(true), code);
+    std::ignore = client->socket.set_option(tcp::no_delay(true), code);
     if (std::ssize(clients_) == options_.max_connections) {
       const ClientPtr lowest = std::ranges::min(clients_, {}, &Client::Standing);
       if (lowest->may_write && !client->may_write) return;
@@ -121,7 +121,7 @@ class ModbusServer::Network {
 
   void Drop(const ClientPtr& client) {
     std::error_code ignored;
-    client->socket.close(ignored);
+    std::ignore = client->socket.close(ignored);
     client->deadline.cancel();
     connections -= static_cast<int>(std::erase(clients_, client));
   }

@@ -108,17 +108,16 @@ class MqttPublisher::Link {
         }
         worked = session.connected();
         if (worked) Report(session, stop);
-        SetFault(session.failure());
+        route.old_protocol = !route.old_protocol && session.wants_old_protocol();
+        if (!route.old_protocol) SetFault(session.failure());
         // Without blocking, the library tries only the first of a name's addresses. If that is
         // IPv6, as for "localhost", a broker on IPv4 would never be reached.
-        if (session.wants_old_protocol()) {
-          route.old_protocol = true;
-        } else if (!worked) {
+        if (!worked && !route.old_protocol) {
           route.ipv4_only = !route.ipv4_only && options_.host.find(':') == std::string::npos;
         }
       }
       if (worked && std::chrono::steady_clock::now() - start > kLongestRetry) retry = kFirstRetry;
-      Pause(stop, retry);
+      if (!route.old_protocol) Pause(stop, retry);
     }
   }
 

@@ -132,7 +132,10 @@ void MqttSession::SetCallbacks() {
 
 void MqttSession::Poll() {
   if (!failure_.empty()) return;
-  Check(mosquitto_loop(client_.get(), kPollMs, 1));
+  const int status = mosquitto_loop(client_.get(), kPollMs, 1);
+  // An old broker refuses version 5 in a packet that version 5 cannot read.
+  if (!accepted_ && status == MOSQ_ERR_MALFORMED_PACKET) wants_old_protocol_ = true;
+  Check(status);
   if (!accepted_ && std::chrono::steady_clock::now() - start_ > kConnectTimeout) {
     Fail(logged_error_.empty() ? "the broker does not answer" : logged_error_);
   }
