@@ -23,7 +23,7 @@ const std::vector<std::vector<Choice>> kFilters = {
     {CHOICE(class_name = "stone"), CHOICE(class_name = "wood")},
     {CHOICE(kind = "wedged")},
     {CHOICE(action = "stop")},
-    {CHOICE(verdicts = {Verdict::kNone}), CHOICE(verdicts = {Verdict::kMissed})},
+    {CHOICE(verdicts = {EventVerdict::kNone}), CHOICE(verdicts = {EventVerdict::kMissed})},
     {CHOICE(min_size_mm = 99.9), CHOICE(min_size_mm = 299.99), CHOICE(min_size_mm = 5000)},
     {CHOICE(from = ParseUtc("2026-12-01")), CHOICE(to = ParseUtc("2026-02-01"))},
 };

@@ -23,6 +23,7 @@ void AddDatasetCommand(CLI::App& app);
 void AddModelCommand(CLI::App& app);
 void AddSimulateCommand(CLI::App& app);
 void AddEventsCommand(CLI::App& app);
+void AddPlcMapCommand(CLI::App& app);
 void AddBenchCommand(CLI::App& app);
 
 // Adds a command with the example for its --help and the --json flag.

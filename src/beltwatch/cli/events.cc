@@ -76,7 +76,7 @@ void List(const EventStore& store, const EventsArguments& arguments) {
       PrintLine(fmt::format("{:>8}  {}  {:4}  {:>7}  {:11}  {} on {}", event.id,
                             UtcText(event.time), event.action,
                             event.size_mm ? fmt::format("{:.0f} mm", *event.size_mm) : "",
-                            event.judgement.verdict == Verdict::kNone ? "" : verdict,
+                            event.judgement.verdict == EventVerdict::kNone ? "" : verdict,
                             event.class_name, event.camera));
     }
   }

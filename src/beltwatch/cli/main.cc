@@ -43,6 +43,7 @@ int Run(int argc, char** argv) {
   AddModelCommand(app);
   AddSimulateCommand(app);
   AddEventsCommand(app);
+  AddPlcMapCommand(app);
   AddBenchCommand(app);
   try {
     app.parse(argc, argv);

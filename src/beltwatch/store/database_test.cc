@@ -168,7 +168,7 @@ TEST_F(StoreTest, ThreadsShareIt) {
     for (std::jthread& thread : threads) {
       thread = std::jthread([&] {
         for (int i = 0; i < 10; ++i) {
-          EXPECT_TRUE(store().Judge(Add(), {Verdict::kTrue}));
+          EXPECT_TRUE(store().Judge(Add(), {EventVerdict::kTrue}));
           store().Maintain();
           EXPECT_THAT(store().ListEvents({}, 5).events, Not(IsEmpty()));
         }

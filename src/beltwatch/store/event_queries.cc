@@ -44,7 +44,7 @@ constexpr const char* kMatchingEvents =
 sql::Statement QueryMatching(const sql::Database& database, const std::string& text,
                              const EventFilter& filter, Position end, std::int64_t number) {
   int verdicts = filter.verdicts.empty() ? -1 : 0;
-  for (const Verdict verdict : filter.verdicts) verdicts |= 1 << static_cast<int>(verdict);
+  for (const EventVerdict verdict : filter.verdicts) verdicts |= 1 << static_cast<int>(verdict);
   const int least_band = filter.min_size_mm ? std::max(SizeBandOf(filter.min_size_mm), 0) : -1;
   return sql::Query(database, text, filter.camera, filter.kind, filter.action, filter.class_name,
                     verdicts, least_band, filter.min_size_mm, filter.from.value_or(UtcTime::min()),
@@ -125,7 +125,7 @@ std::vector<EventCount> EventStore::CountEvents(const EventFilter& filter,
       counts.push_back(
           {*filter.from + row.getColumn(0).getInt64() * period, row.getColumn(1).getString(),
            row.getColumn(2).getString(), row.getColumn(3).getString(), row.getColumn(4).getString(),
-           static_cast<Verdict>(row.getColumn(5).getInt()),
+           static_cast<EventVerdict>(row.getColumn(5).getInt()),
            band < 0 ? std::nullopt : std::optional(band), row.getColumn(7).getInt64()});
     }
   });

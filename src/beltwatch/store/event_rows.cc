@@ -43,7 +43,7 @@ std::optional<BeltCorners> DecodeCorners(const json& list) {
 }
 
 std::optional<std::string> JudgementText(const Judgement& judgement) {
-  if (judgement.verdict == Verdict::kNone) return std::nullopt;
+  if (judgement.verdict == EventVerdict::kNone) return std::nullopt;
   return Text({{"class", judgement.class_name},
                {"boxes", judgement.boxes ? Encode(*judgement.boxes) : json()},
                {"note", judgement.note},
@@ -53,7 +53,7 @@ std::optional<std::string> JudgementText(const Judgement& judgement) {
 
 Judgement DecodeJudgement(int verdict, const json& value) {
   Judgement judgement{
-      .verdict = static_cast<Verdict>(verdict),
+      .verdict = static_cast<EventVerdict>(verdict),
       .class_name = value.at("class"),
       .note = value.at("note"),
       .who = value.at("who"),

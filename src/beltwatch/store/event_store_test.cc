@@ -45,7 +45,7 @@ TEST_F(StoreTest, ABoxAlwaysBelongsToItsPicture) {
   store().PutEvent(event, "");
   EXPECT_EQ(store().FindEvent(1)->size_mm, 300);
 
-  store().Judge(1, {.verdict = Verdict::kTrue});
+  store().Judge(1, {.verdict = EventVerdict::kTrue});
   event.class_name = "wood";
   event.action = "stop";
   store().PutEvent(event, "after the verdict");
@@ -61,21 +61,25 @@ TEST_F(StoreTest, VerdictsAreCheckedAuditedAndCanBeWithdrawn) {
   const std::int64_t id = Add();
   const auto refusal = [&](const Judgement& j) { return ErrorOf([&] { store().Judge(id, j); }); };
   const auto boxes = [](const char* name, Box box) { return std::vector<NamedBox>{{name, box}}; };
-  EXPECT_THAT(refusal({Verdict::kOtherClass}), HasSubstr("a class goes with"));
-  EXPECT_THAT(refusal({Verdict::kMissed}), HasSubstr("needs a box"));
-  EXPECT_THAT(refusal({Verdict::kTrue, "", std::vector<NamedBox>()}), HasSubstr("needs a box"));
-  EXPECT_THAT(refusal({Verdict::kTrue, "", boxes("iron", {70, 0, 80, 9})}), HasSubstr("64x48"));
-  EXPECT_THAT(refusal({Verdict::kTrue, "", boxes("iron", {NAN, 0, 9, 9})}), HasSubstr("64x48"));
-  EXPECT_THAT(refusal({Verdict::kTrue, "", boxes(" ", {0, 0, 9, 9})}), HasSubstr("class name"));
+  EXPECT_THAT(refusal({EventVerdict::kOtherClass}), HasSubstr("a class goes with"));
+  EXPECT_THAT(refusal({EventVerdict::kMissed}), HasSubstr("needs a box"));
+  EXPECT_THAT(refusal({EventVerdict::kTrue, "", std::vector<NamedBox>()}),
+              HasSubstr("needs a box"));
+  EXPECT_THAT(refusal({EventVerdict::kTrue, "", boxes("iron", {70, 0, 80, 9})}),
+              HasSubstr("64x48"));
+  EXPECT_THAT(refusal({EventVerdict::kTrue, "", boxes("iron", {NAN, 0, 9, 9})}),
+              HasSubstr("64x48"));
+  EXPECT_THAT(refusal({EventVerdict::kTrue, "", boxes(" ", {0, 0, 9, 9})}),
+              HasSubstr("class name"));
   EXPECT_THAT(ErrorOf([] { ParseVerdict("yes"); }), HasSubstr("other-class"));
-  EXPECT_FALSE(store().Judge(99, {Verdict::kTrue}));
+  EXPECT_FALSE(store().Judge(99, {EventVerdict::kTrue}));
   EXPECT_EQ(store().status().fault, "");
 
-  store().Judge(
-      id, {Verdict::kOtherClass, "iron", boxes("iron", {-5, 0, 90, 9}), "bolt", "li", kMorning});
+  store().Judge(id, {EventVerdict::kOtherClass, "iron", boxes("iron", {-5, 0, 90, 9}), "bolt", "li",
+                     kMorning});
   EXPECT_EQ(store().FindEvent(id)->judgement,
-            (Judgement{Verdict::kOtherClass, "iron", boxes("iron", {0, 0, 64, 9}), "bolt", "li",
-                       kMorning}));
+            (Judgement{EventVerdict::kOtherClass, "iron", boxes("iron", {0, 0, 64, 9}), "bolt",
+                       "li", kMorning}));
   store().Judge(id, {.who = "wang"});
   EXPECT_EQ(store().FindEvent(id)->judgement, Judgement());
   const std::vector<AuditEntry> trail = store().ListAudit({.event_id = id}, 10);
@@ -97,7 +101,7 @@ TEST_F(StoreTest, PagesAndCountsAgreeWithAPlainSearch) {
     event.action = either("log", "stop");
     event.size_mm = random.Chance(0.2) ? std::nullopt : std::optional(25.0 * random.Below(24));
     store().PutEvent(event, "");
-    if (random.Chance(0.3)) store().Judge(id, {Verdict::kFalse});
+    if (random.Chance(0.3)) store().Judge(id, {EventVerdict::kFalse});
   }
   std::vector<StoredEvent> all = store().EventsAfter(0, 100);
   std::ranges::sort(all, std::greater(), [](const auto& e) { return std::pair(e.time, e.id); });
@@ -110,7 +114,7 @@ TEST_F(StoreTest, PagesAndCountsAgreeWithAPlainSearch) {
     if (random.Chance(0.3)) filter.class_name = either("stone", "iron");
     if (random.Chance(0.3)) filter.action = either("log", "stop");
     if (random.Chance(0.3))
-      filter.verdicts = {ParseVerdict(either("none", "false")), Verdict::kTrue};
+      filter.verdicts = {ParseVerdict(either("none", "false")), EventVerdict::kTrue};
     if (random.Chance(0.5)) filter.min_size_mm = 12.5 * random.Below(48);
     std::vector<StoredEvent> expected = all;
     std::erase_if(expected, [&](const StoredEvent& e) {
@@ -192,10 +196,12 @@ TEST_F(StoreTest, OpensFormat1) {
   const StoredEvent first = *store().FindEvent(1);
   EXPECT_EQ(static_cast<const EventRecord&>(first), TestEvent(1));
   EXPECT_TRUE(fs::exists(first.picture) && fs::exists(first.clip));
-  EXPECT_EQ(
-      store().FindEvent(3)->judgement,
-      (Judgement{
-          Verdict::kOtherClass, "iron", {{{"iron", {4, 4, 20, 30}}}}, "=1+1", "李", kMorning}));
+  EXPECT_EQ(store().FindEvent(3)->judgement, (Judgement{EventVerdict::kOtherClass,
+                                                        "iron",
+                                                        {{{"iron", {4, 4, 20, 30}}}},
+                                                        "=1+1",
+                                                        "李",
+                                                        kMorning}));
   EXPECT_EQ(store().ListAudit({}, 10).size(), 3);
   EXPECT_EQ(store().Coverage("tail-5", kMorning, kMorning + 80s).inspected_share, 0.75);
   EXPECT_THAT(store().LoadBacklog(), ElementsAre(BacklogMessage{7, "topic", "{}"}));

@@ -40,17 +40,18 @@ std::string CheckedClassName(const std::string& name) {
 }
 
 Judgement Checked(Judgement judgement, const EventRecord& event) {
-  if (judgement.verdict == Verdict::kNone) return {.who = judgement.who, .time = judgement.time};
+  if (judgement.verdict == EventVerdict::kNone)
+    return {.who = judgement.who, .time = judgement.time};
   if (judgement.note.size() > kLongestNote) {
     throw Error("the note has {} bytes; the limit is {}", judgement.note.size(), kLongestNote);
   }
-  if ((judgement.verdict == Verdict::kOtherClass) == judgement.class_name.empty()) {
+  if ((judgement.verdict == EventVerdict::kOtherClass) == judgement.class_name.empty()) {
     throw Error("a class goes with the verdict other-class, and with no other");
   }
   if (!judgement.class_name.empty()) judgement.class_name = CheckedClassName(judgement.class_name);
   const bool shows_object =
-      judgement.boxes ? !judgement.boxes->empty() : judgement.verdict != Verdict::kMissed;
-  if (!shows_object && judgement.verdict != Verdict::kFalse) {
+      judgement.boxes ? !judgement.boxes->empty() : judgement.verdict != EventVerdict::kMissed;
+  if (!shows_object && judgement.verdict != EventVerdict::kFalse) {
     throw Error("the verdict {} needs a box around the object", VerdictName(judgement.verdict));
   }
   if (!judgement.boxes) return judgement;
@@ -71,7 +72,7 @@ Judgement Checked(Judgement judgement, const EventRecord& event) {
 
 // What an event that is already stored becomes.
 StoredEvent Updated(StoredEvent stored, const EventRecord& update, bool new_picture) {
-  if (stored.judgement.verdict != Verdict::kNone) {
+  if (stored.judgement.verdict != EventVerdict::kNone) {
     stored.action = update.action;
     stored.size_mm = update.size_mm;
     return stored;
@@ -105,8 +106,8 @@ void EventStore::PutEvent(const EventRecord& event, std::string_view jpeg) {
     const std::vector<StoredEvent> earlier = ReadEventRows(database, folder, {event.id});
     StoredEvent stored =
         earlier.empty() ? StoredEvent{event} : Updated(earlier[0], event, !jpeg.empty());
-    const bool takes_picture =
-        !jpeg.empty() && (stored.judgement.verdict == Verdict::kNone || stored.picture.empty());
+    const bool takes_picture = !jpeg.empty() && (stored.judgement.verdict == EventVerdict::kNone ||
+                                                 stored.picture.empty());
     if (takes_picture) {
       // Named for its content, so that a crash cannot leave one picture with another's box.
       const fs::path picture =

@@ -24,7 +24,7 @@ void ForEachPage(const EventStore& store, const EventFilter& filter,
 
 std::string CsvRow(const StoredEvent& event) {
   const Judgement& judgement = event.judgement;
-  const bool judged = judgement.verdict != Verdict::kNone;
+  const bool judged = judgement.verdict != EventVerdict::kNone;
   const auto pixels = [](float value) { return fmt::format("{:.1f}", value > 0 ? value : 0); };
   return CsvLine({std::to_string(event.id), UtcText(event.time), event.camera, event.kind,
                   event.class_name, fmt::format("{:.3f}", event.score),
@@ -40,10 +40,10 @@ std::optional<std::vector<NamedBox>> ObjectsIn(const StoredEvent& event) {
   const Judgement& judgement = event.judgement;
   if (judgement.boxes) return judgement.boxes;
   if (!event.others.empty()) return std::nullopt;
-  if (judgement.verdict == Verdict::kFalse) return std::vector<NamedBox>();
+  if (judgement.verdict == EventVerdict::kFalse) return std::vector<NamedBox>();
   const Box box = Intersection(event.box, Box::Of(event.picture_size));
   if (box.area() <= 0) return std::nullopt;
-  const bool renamed = judgement.verdict == Verdict::kOtherClass;
+  const bool renamed = judgement.verdict == EventVerdict::kOtherClass;
   return std::vector<NamedBox>{{renamed ? judgement.class_name : event.class_name, box}};
 }
 
@@ -76,7 +76,8 @@ std::int64_t ExportEventsCsv(const EventStore& store, const EventFilter& filter,
 VerdictExport ExportVerdicts(const EventStore& store, EventFilter filter,
                              const std::filesystem::path& folder) {
   if (filter.verdicts.empty()) {
-    filter.verdicts = {Verdict::kTrue, Verdict::kFalse, Verdict::kOtherClass, Verdict::kMissed};
+    filter.verdicts = {EventVerdict::kTrue, EventVerdict::kFalse, EventVerdict::kOtherClass,
+                       EventVerdict::kMissed};
   }
   VerdictExport summary;
   std::vector<std::string> classes;
@@ -100,7 +101,7 @@ VerdictExport ExportVerdicts(const EventStore& store, EventFilter filter,
   };
   ForEachPage(store, filter, [&](const std::vector<StoredEvent>& events) {
     for (const StoredEvent& event : events) {
-      if (event.judgement.verdict != Verdict::kNone) add(event);
+      if (event.judgement.verdict != EventVerdict::kNone) add(event);
     }
   });
   if (named_samples.empty()) {

@@ -16,8 +16,8 @@ TEST_F(StoreTest, CsvKeepsTextAsText) {
   EventRecord event = TestEvent(1);
   event.camera = "=cmd|' /C calc'!A0";
   store().PutEvent(event, "");
-  store().Judge(1,
-                {Verdict::kOtherClass, "铁", std::nullopt, "a \"bolt\",\nbent", "@li", kMorning});
+  store().Judge(
+      1, {EventVerdict::kOtherClass, "铁", std::nullopt, "a \"bolt\",\nbent", "@li", kMorning});
   std::string text;
   EXPECT_EQ(ExportEventsCsv(store(), {}, [&](std::string_view piece) { text += piece; }), 1);
   EXPECT_THAT(
@@ -39,12 +39,13 @@ TEST_F(StoreTest, VerdictsBecomeADatasetInWhichNoObjectIsBackground) {
     store().PutEvent(event, id == 6 ? "" : jpeg);
   }
   EXPECT_THAT(ErrorOf([&] { ExportVerdicts(store(), {}, folder / "set"); }), HasSubstr("verdict"));
-  store().Judge(1, {Verdict::kTrue});
-  store().Judge(2, {Verdict::kFalse});
-  store().Judge(3, {Verdict::kOtherClass, "iron"});
-  store().Judge(4, {Verdict::kMissed, "", {{{"Iron", {0, 0, 16, 12}}, {"wood", {32, 0, 48, 12}}}}});
-  store().Judge(5, {Verdict::kFalse});
-  store().Judge(6, {Verdict::kTrue});
+  store().Judge(1, {EventVerdict::kTrue});
+  store().Judge(2, {EventVerdict::kFalse});
+  store().Judge(3, {EventVerdict::kOtherClass, "iron"});
+  store().Judge(
+      4, {EventVerdict::kMissed, "", {{{"Iron", {0, 0, 16, 12}}, {"wood", {32, 0, 48, 12}}}}});
+  store().Judge(5, {EventVerdict::kFalse});
+  store().Judge(6, {EventVerdict::kTrue});
 
   const VerdictExport summary = ExportVerdicts(store(), {}, folder / "set");
   EXPECT_EQ(summary.backgrounds, 1);

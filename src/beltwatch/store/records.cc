@@ -8,12 +8,12 @@
 
 namespace beltwatch {
 
-Verdict ParseVerdict(std::string_view name) {
+EventVerdict ParseVerdict(std::string_view name) {
   const auto found = std::ranges::find(kVerdictNames, name);
   if (found == kVerdictNames.end()) {
     throw Error("{:?} is not a verdict; use one of {}", name, fmt::join(kVerdictNames, ", "));
   }
-  return static_cast<Verdict>(found - kVerdictNames.begin());
+  return static_cast<EventVerdict>(found - kVerdictNames.begin());
 }
 
 }  // namespace beltwatch

@@ -24,20 +24,21 @@ struct NamedBox {
   bool operator==(const NamedBox&) const = default;
 };
 
-enum class Verdict : std::uint8_t { kNone, kTrue, kFalse, kOtherClass, kMissed };
+enum class EventVerdict : std::uint8_t { kNone, kTrue, kFalse, kOtherClass, kMissed };
+using Verdict = EventVerdict;
 
-// By the value of a Verdict.
+// By the value of an EventVerdict.
 inline constexpr std::array<std::string_view, 5> kVerdictNames = {"none", "true", "false",
                                                                   "other-class", "missed"};
-inline std::string_view VerdictName(Verdict verdict) {
+inline std::string_view VerdictName(EventVerdict verdict) {
   return kVerdictNames[static_cast<size_t>(verdict)];
 }
 // Throws Error, which lists the names.
-Verdict ParseVerdict(std::string_view name);
+EventVerdict ParseVerdict(std::string_view name);
 
 // What a person made of an event.
 struct Judgement {
-  Verdict verdict = Verdict::kNone;
+  EventVerdict verdict = EventVerdict::kNone;
   std::string class_name;  // The right class. For kOtherClass, and only for that.
   // Every object in the picture, if the person drew or checked them. kMissed needs at least one.
   std::optional<std::vector<NamedBox>> boxes;
@@ -88,7 +89,7 @@ struct EventFilter {
   std::optional<std::string> kind;
   std::optional<std::string> action;
   std::optional<std::string> class_name;  // As detected.
-  std::vector<Verdict> verdicts;          // Any of these.
+  std::vector<EventVerdict> verdicts;     // Any of these.
   std::optional<double> min_size_mm;      // Leaves out events of unknown size.
   std::optional<UtcTime> from;
   std::optional<UtcTime> to;  // Up to, but not including.
@@ -111,7 +112,7 @@ struct EventCount {
   std::string kind;
   std::string action;
   std::string class_name;
-  Verdict verdict = Verdict::kNone;
+  EventVerdict verdict = EventVerdict::kNone;
   std::optional<int> size_band_mm;
   std::int64_t count = 0;
 };

@@ -19,7 +19,7 @@ std::int64_t BytesUnder(const fs::path& folder) {
 
 TEST_F(StoreTest, AgeRemovesEventsButOnlyTheClipsOfJudgedOnes) {
   Add(100, 100);
-  store().Judge(Add(100, 100), {Verdict::kTrue});
+  store().Judge(Add(100, 100), {EventVerdict::kTrue});
   now += days(60);
   Add(100, 100);
   store().Maintain();
@@ -61,7 +61,7 @@ TEST_F(StoreTest, IdsGoOnAfterRetentionEmptiesTheStore) {
 
 TEST_F(StoreTest, TheQuotaTakesOldClipsThenOldEventsAndSparesVerdicts) {
   options.quota_bytes = 1'000'000;
-  store().Judge(Add(50'000), {Verdict::kFalse});
+  store().Judge(Add(50'000), {EventVerdict::kFalse});
   for (int i = 0; i < 20; ++i) {
     Add(50'000, 200'000);
     store().Maintain();
@@ -81,7 +81,7 @@ TEST_F(StoreTest, VerdictsCannotCrowdOutNewEvents) {
   for (int i = 0; i < 15; ++i) {
     const std::int64_t id = Add(100'000);
     store().Maintain();
-    EXPECT_TRUE(store().Judge(id, {Verdict::kTrue}));
+    EXPECT_TRUE(store().Judge(id, {EventVerdict::kTrue}));
   }
 }
 
