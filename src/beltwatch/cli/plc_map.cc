@@ -2,6 +2,7 @@
 
 #include "beltwatch/cli/commands.h"
 #include "beltwatch/cli/output.h"
+#include "beltwatch/core/text.h"
 #include "beltwatch/service/site_settings.h"
 
 namespace beltwatch {
@@ -19,7 +20,8 @@ void PrintMap(const PlcMapArguments& arguments) {
     PrintNote(arguments.site.string() + ": has no [modbus] table, so Modbus is off");
   if (!arguments.json) {
     const std::string csv = RegisterMapCsv(names);
-    return PrintLine(std::string_view(csv).substr(0, csv.size() - 1));
+    for (const std::string_view line : Fields(csv, "\r\n")) PrintLine(line);
+    return;
   }
   for (const PlcPoint& point : RegisterMap(names)) {
     PrintJson({{"table", ModbusTableName(point.table)},
