@@ -13,10 +13,10 @@ def judge(levels: int, dx: int, dy: int, masked: int) -> list[float]:
     grey = (x * x // 7 + 5 * y + 3 * (x * y % 23)) % 256 * levels // 256
     if masked:  # What is outside the mask gets a level of its own, which is then dropped.
         grey[((x - 22) ** 2 + (y - 19) ** 2 > 300) | (x * y % 11 == 3)] = levels
-    counts = graycomatrix(  # type: ignore[no-untyped-call]
+    counts = graycomatrix(
         grey, [np.hypot(dx, dy)], [np.arctan2(dy, dx)], levels + 1, symmetric=True
     )[:levels, :levels]
-    return [graycoprops(counts, name)[0, 0] for name in PROPERTIES]  # type: ignore[no-untyped-call]
+    return [graycoprops(counts, name)[0, 0] for name in PROPERTIES]
 
 
 def test_the_table_is_what_scikit_image_gives() -> None:

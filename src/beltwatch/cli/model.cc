@@ -6,10 +6,12 @@
 
 #include "beltwatch/cli/commands.h"
 #include "beltwatch/cli/output.h"
+#include "beltwatch/cli/train_templates.h"
 #include "beltwatch/core/error.h"
 #include "beltwatch/core/files.h"
 #include "beltwatch/core/install.h"
 #include "beltwatch/dataset/inventory.h"
+#include "beltwatch/detect/template_model.h"
 #include "beltwatch/graph/yolo.h"
 #include "beltwatch/model/darknet.h"
 
@@ -25,6 +27,17 @@ struct ModelArguments {
   std::optional<fs::path> names;
   bool json = false;
 };
+
+void PrintFacts(const Json& facts, const ModelArguments& arguments) {
+  if (arguments.json) {
+    PrintJson(facts);
+    return;
+  }
+  for (const auto& [key, value] : facts.items()) {
+    PrintLine(fmt::format("{:<17}{}", key,
+                          value.is_string() ? value.get<std::string>() : JsonText(value)));
+  }
+}
 
 void PrintModel(const DetectorModel& model, const ModelArguments& arguments) {
   const InputShape& input = model.input;
@@ -51,14 +64,7 @@ void PrintModel(const DetectorModel& model, const ModelArguments& arguments) {
                       {"nms_threshold", Rounded(model.nms_threshold, 4)},
                       {"anchors", anchors},
                       {"provenance", model.provenance}};
-  if (arguments.json) {
-    PrintJson(facts);
-    return;
-  }
-  for (const auto& [key, value] : facts.items()) {
-    PrintLine(fmt::format("{:<17}{}", key,
-                          value.is_string() ? value.get<std::string>() : JsonText(value)));
-  }
+  PrintFacts(facts, arguments);
 }
 
 void Import(const ModelArguments& arguments) {
@@ -92,7 +98,11 @@ void AddModelCommand(CLI::App& app) {
   CLI::App* info = AddCommand(*model, "info", "Describe a model file",
                               "beltwatch model info site.onnx", arguments->json);
   info->add_option("MODEL", arguments->model, "A model file")->default_str("shipped");
-  info->callback([arguments] { PrintModel(ReadModel(arguments->model), *arguments); });
+  info->callback([arguments] {
+    if (IsTemplateModel(arguments->model))
+      return PrintFacts(TemplateModelFacts(arguments->model), *arguments);
+    PrintModel(ReadModel(arguments->model), *arguments);
+  });
 
   CLI::App* darknet = AddCommand(
       *model, "import", "Make a model file from a Darknet network",

@@ -3,6 +3,7 @@
 #include "beltwatch/cli/augment_options.h"
 #include "beltwatch/cli/dataset_input.h"
 #include "beltwatch/cli/scores_output.h"
+#include "beltwatch/cli/train_templates.h"
 #include "beltwatch/core/error.h"
 #include "beltwatch/core/files.h"
 #include "beltwatch/core/install.h"
@@ -199,6 +200,7 @@ void AddTrainCommand(CLI::App& app) {
   AddAugmentOptions(*command, options.schedule.augment);
   command->callback([arguments] { Train(*arguments); });
   AddTrainEnhancerCommand(*train);
+  AddTrainTemplatesCommand(*train);
 }
 
 }  // namespace beltwatch

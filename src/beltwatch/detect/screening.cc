@@ -28,16 +28,20 @@ Screen::Screen(const ViewContext& context, const ScreeningOptions& options)
     : context_(context), options_(options) {
   if (options.difference == FrameDifference::kNone || context.previous.empty()) return;
   const cv::Mat1b now = SmallGrey(context.plain);
-  cv::Mat1b before = SmallGrey(context.previous);
+  const cv::Mat1b before = SmallGrey(context.previous);
+  cv::Mat gap;
+  cv::absdiff(now, before, gap);
   if (options.difference == FrameDifference::kTravel) {
     const cv::Matx33d view_from_small(kShrink, 0, kShrink / 2.0, 0, kShrink, kShrink / 2.0, 0, 0,
                                       1);
-    cv::warpPerspective(before.clone(), before,
+    cv::Mat carried;
+    cv::warpPerspective(before, carried,
                         view_from_small.inv() * context.now_from_before * view_from_small,
                         now.size());
+    cv::absdiff(now, carried, carried);
+    // The scenery does not travel, and would otherwise all seem to have changed.
+    gap = cv::min(gap, carried);
   }
-  cv::Mat gap;
-  cv::absdiff(now, before, gap);
   changed_ = gap > now * kMinRelativeChange + kMinChange;
   cv::medianBlur(changed_, changed_, 3);
 }

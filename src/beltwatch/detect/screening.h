@@ -11,7 +11,7 @@ namespace beltwatch {
 enum class FrameDifference : std::uint8_t {
   kNone,    // Area alone, as on a still.
   kPlain,   // Whatever moves has changed, so only the scenery is screened out.
-  kTravel,  // The belt's travel is taken out first, so what lies flat on it has not changed.
+  kTravel,  // The belt's travel is taken out too, so what lies flat on it has not changed either.
 };
 inline constexpr std::array<std::string_view, 3> kFrameDifferenceNames = {"none", "plain",
                                                                           "travel"};

@@ -38,16 +38,19 @@ TEST(Screen, ThePlainDifferenceDropsTheScenery) {
 TEST(Screen, TakingOutTheTravelDropsWhatLiesFlat) {
   const ViewContext context = Moving();
   EXPECT_FALSE(Screen(context, {FrameDifference::kTravel}).Passes(kOnBelt));
+  EXPECT_FALSE(Screen(context, {FrameDifference::kTravel}).Passes(kOnWall));
+  // The top of a tall object seems to outrun the belt.
+  cv::circle(context.previous, {160, 120 - 2 * kTravel}, 36, cv::Scalar::all(250), cv::FILLED);
+  cv::circle(context.plain, {160, 120}, 36, cv::Scalar::all(250), cv::FILLED);
+  EXPECT_TRUE(Screen(context, {FrameDifference::kTravel, 0.01F}).Passes(kOnBelt));
 }
 
-TEST(Screen, AWedgedObjectPassesEitherDifference) {
+TEST(Screen, AWedgedObjectPassesThePlainDifference) {
   const ViewContext context = Moving();
   for (const cv::Mat& view : {context.plain, context.previous}) {
     cv::circle(view, kOnBelt.center(), 40, cv::Scalar::all(250), cv::FILLED);
   }
-  for (const FrameDifference difference : {FrameDifference::kPlain, FrameDifference::kTravel}) {
-    EXPECT_TRUE(Screen(context, {difference, 0.02F}).Passes(kOnBelt));
-  }
+  EXPECT_TRUE(Screen(context, {.min_share = 0.02F}).Passes(kOnBelt));
 }
 
 TEST(Screen, ABeltThatHardlyMovesHidesNothing) {
