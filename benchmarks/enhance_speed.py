@@ -44,7 +44,9 @@ def main() -> None:
     print(f"{'MobileIE':44}{ms['peer', 600]:9.1f}")
     print(f"live takes {ms['live', 1920]:.0f} ms at 1080p and {ms['live', 3840]:.0f} ms at 4K")
     burnt, least_lift = on_lit_belts()
-    print(f"on lit belts it adds {burnt:.2f} points over grey 250, and {least_lift:.1f} grey or more")
+    print(
+        f"on lit belts it adds {burnt:.2f} points over grey 250, and {least_lift:.1f} grey or more"
+    )
     pixels = 3840 * 2160 / (600 * 400)
     judge(
         {

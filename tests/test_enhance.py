@@ -121,7 +121,9 @@ def test_nothing_is_overwritten_or_lost(beltwatch: Run, pairs: Path, tmp_path: P
 def test_eval_agrees_with_scikit_image(beltwatch: Run, pairs: Path, tmp_path: Path) -> None:
     (line,) = beltwatch("eval", pairs, "--json").lines
     beltwatch("enhance", pairs / "Low", "out")
-    both = [(read(pairs / f"High/皮带{i}.PNG"), read(tmp_path / f"out/皮带{i}.png")) for i in range(6)]
+    both = [
+        (read(pairs / f"High/皮带{i}.PNG"), read(tmp_path / f"out/皮带{i}.png")) for i in range(6)
+    ]
     window = {"gaussian_weights": True, "use_sample_covariance": False, "channel_axis": 2}
     assert (line["method"], line["pairs"]) == ("live", 6)
     psnr = np.mean([peak_signal_noise_ratio(*pair) for pair in both])
@@ -138,7 +140,9 @@ def test_training_learns(beltwatch: Run, pairs: Path, method: str, steps: str) -
     options = ["--method", method, "--out", "m.onnx", "--steps", steps, "--hold-out", 0.2]
     lit = ["--lit", pairs / "High"] if method == "live" else []
     (line,) = beltwatch("train", "enhancer", pairs, *options, *lit, "--threads", 1, "--json").lines
-    untouched = peak_signal_noise_ratio(read(pairs / "High/皮带0.PNG"), read(pairs / "Low/皮带0.png"))
+    untouched = peak_signal_noise_ratio(
+        read(pairs / "High/皮带0.PNG"), read(pairs / "Low/皮带0.png")
+    )
     assert line["pairs"] == 1
     (scores,) = beltwatch("eval", pairs, "--model", "m.onnx", "--json").lines
     assert scores["aided_psnr"] > untouched + 4
@@ -157,7 +161,9 @@ def test_unpaired_and_mismatched_pictures_are_named(
     assert "皮带1.png: is 144x96, but" in errors
     assert "皮带2.bmp: shares its name with 皮带2.png" in errors
     assert (tmp_path / "m.onnx").exists()
-    assert "low/ and high/" in beltwatch("train", "enhancer", ".", "--out", "n.onnx", status=1).error
+    assert (
+        "low/ and high/" in beltwatch("train", "enhancer", ".", "--out", "n.onnx", status=1).error
+    )
 
 
 def test_a_model_file_runs_in_another_runtime(beltwatch: Run, pairs: Path, tmp_path: Path) -> None:

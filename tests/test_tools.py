@@ -1,4 +1,4 @@
-"""The check on include direction."""
+"""The checks on include direction and on type names."""
 
 import shutil
 import subprocess
@@ -27,3 +27,12 @@ def test_it_names_each_forbidden_include(tmp_path: Path) -> None:
         "c.h",
         "d.h",
     ]
+
+
+def test_it_names_a_type_that_two_headers_define(tmp_path: Path) -> None:
+    (tmp_path / "src").mkdir()
+    (tmp_path / "src/a.h").write_text("class Store;\nstruct Verdict {};\nstruct Box {};\n")
+    (tmp_path / "src/b.h").write_text("class Store {};\nenum class Verdict : char {};\n")
+    command = [sys.executable, CHECKOUT / "tools/check_type_names.py", tmp_path]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert (done.returncode, done.stderr) == (1, "Verdict is in src/a.h and src/b.h\n")

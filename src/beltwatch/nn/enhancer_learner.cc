@@ -12,7 +12,7 @@ namespace {
 
 constexpr double kBatchNormMomentum = 0.01;
 
-constexpr double kDenoiserSsimWeight = 0.2;
+constexpr double kDenoiserSsimWeight = 0.08;
 
 // The graph, with starting weights if it has none.
 Graph Started(LearnedMethod method, const Graph& graph) {
@@ -31,6 +31,11 @@ Optimiser MakeOptimiser(const Network& network, const EnhancerLearnerOptions& op
     hidden.clear();
   }
   return {hidden, others, options.learner.weight_decay, type};
+}
+
+// Of each picture by itself, so that one that is far off does not drown the rest.
+at::Tensor RootMeanSquare(const at::Tensor& error) {
+  return (error.square().mean({1, 2, 3}) + 1e-6).sqrt().mean();
 }
 
 // How far the light is from the classic first guess at it: the brightest channel nearby.
@@ -143,8 +148,8 @@ class TorchEnhancerLearner : public EnhancerLearner {
                       const PairBatch& batch) const {
     if (stage == EnhancerStage::kDecomposition) {
       // The patches are whole thumbnails.
-      return at::l1_loss(
-          Run(true, {layer::kPicture, layer::kThumbnail}, {dark, dark}, {layer::kLifted})[0],
+      return RootMeanSquare(
+          Run(true, {layer::kPicture, layer::kThumbnail}, {dark, dark}, {layer::kLifted})[0] -
           bright);
     }
     const auto coarse =
@@ -161,7 +166,8 @@ class TorchEnhancerLearner : public EnhancerLearner {
     const auto enhanced =
         Run(true, {layer::kPicture, layer::kFloor, layer::kSlope, layer::kScene},
             {dark, over_patch(coarse[0]), over_patch(coarse[1]), coarse[2]}, {layer::kEnhanced});
-    return at::l1_loss(enhanced[0], bright) + kDenoiserSsimWeight * (1 - Ssim(enhanced[0], bright));
+    return RootMeanSquare(enhanced[0] - bright) +
+           kDenoiserSsimWeight * (1 - Ssim(enhanced[0], bright));
   }
 
   LearnedMethod method_;

@@ -28,7 +28,7 @@ EnhancerPlan ShortPlan(LearnedMethod method) {
   }
   if (method == LearnedMethod::kRetinexNet) {
     return {.width = 0.25F,
-            .stages = {{kDecomposition, "decomposition", 48, 10, 1500, 0.003F},
+            .stages = {{kDecomposition, "decomposition", 48, 10, 1500, 0.003F, {}, 1, 0.9},
                        {kAdjustment, "relighting", 48, 10, 1200, 0.002F}}};
   }
   return {.width = 0.125F,

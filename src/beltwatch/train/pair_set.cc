@@ -34,6 +34,14 @@ void Append(const FeatureMap& planes, Turn turn, float gain, std::vector<float>&
   }
 }
 
+// A gain for a dark thumbnail that leaves it dark. A scene should come out the same however dark it
+// was taken, which also evens out a flickering lamp.
+float OtherExposure(const FeatureMap& dark, const FeatureMap& bright, Random& random) {
+  const double room =
+      0.35 * cv::mean(PlaneOf(bright, 1))[0] / (cv::mean(PlaneOf(dark, 1))[0] + 1e-4);
+  return random.LogUniform(0.3F, static_cast<float>(std::clamp(room, 1.0, 5.0)));
+}
+
 cv::Rect RandomPiece(cv::Size whole, cv::Size piece, Random& random) {
   return {
       {random.Below(whole.width - piece.width + 1), random.Below(whole.height - piece.height + 1)},
@@ -102,8 +110,8 @@ PairBatch PairSet::Make(const StagePlan& stage, Random& random) const {
   for (int i = 0; i < stage.batch; ++i) {
     const bool made = !made_.empty() && random.Chance(kMadeShare);
     Pair pair = made ? made_[random.Below(made_.size())] : taken_[random.Below(taken_.size())];
-    // A scene should come out the same however dark it was taken, which also evens out flicker.
-    float exposure = made ? 1 : random.LogUniform(0.6F, 1.6F);
+    float exposure =
+        made || !whole ? 1 : OtherExposure(pair.dark.thumbnail, pair.bright.thumbnail, random);
     if (live && random.Chance(kBrightShare)) {
       pair.dark = pair.bright;
       exposure = 1;
