@@ -14,6 +14,7 @@
 #include "beltwatch/detect/template_model.h"
 #include "beltwatch/graph/yolo.h"
 #include "beltwatch/model/darknet.h"
+#include "beltwatch/model/enhancer_model.h"
 
 namespace beltwatch {
 namespace {
@@ -67,6 +68,17 @@ void PrintModel(const DetectorModel& model, const ModelArguments& arguments) {
   PrintFacts(facts, arguments);
 }
 
+void PrintEnhancer(const ModelArguments& arguments) {
+  const EnhancerModel model = ReadEnhancerModel(arguments.model);
+  PrintFacts({{"model", arguments.model.string()},
+              {"kind", "enhancer"},
+              {"format", kModelFormat},
+              {"method", NameOf(model.method)},
+              {"parameters", model.graph.ParameterCount()},
+              {"provenance", model.provenance}},
+             arguments);
+}
+
 void Import(const ModelArguments& arguments) {
   for (const fs::path& input : {arguments.cfg, arguments.weights, arguments.names.value_or("")}) {
     RefuseOverwrite(input, arguments.model);
@@ -101,6 +113,7 @@ void AddModelCommand(CLI::App& app) {
   info->callback([arguments] {
     if (IsTemplateModel(arguments->model))
       return PrintFacts(TemplateModelFacts(arguments->model), *arguments);
+    if (IsEnhancerModel(arguments->model)) return PrintEnhancer(*arguments);
     PrintModel(ReadModel(arguments->model), *arguments);
   });
 

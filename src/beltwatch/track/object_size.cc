@@ -20,21 +20,21 @@ constexpr double kTimberGirthMm = 130;
 
 }  // namespace
 
-Shape ShapeOf(const std::string& class_name) {
+ObjectShape ShapeOf(const std::string& class_name) {
   const std::string name = Lowercase(class_name);
   const auto has = [&](std::initializer_list<const char*> words) {
     return std::ranges::any_of(
         words, [&](const char* word) { return name.find(word) != std::string::npos; });
   };
-  if (has({"wood", "timber", "plank", "木"})) return Shape::kTimber;
+  if (has({"wood", "timber", "plank", "木"})) return ObjectShape::kTimber;
   if (has({"iron", "steel", "metal", "bolt", "rod", "anchor", "pipe", "锚", "铁"}))
-    return Shape::kRod;
-  return Shape::kLump;
+    return ObjectShape::kRod;
+  return ObjectShape::kLump;
 }
 
-double SizeReading::LongestExtentMm(Shape shape) const {
-  if (shape == Shape::kLump) return side_mm / kSideShareOfLump;
-  return std::max(diagonal_mm - (shape == Shape::kRod ? kRodGirthMm : kTimberGirthMm),
+double SizeReading::LongestExtentMm(ObjectShape shape) const {
+  if (shape == ObjectShape::kLump) return side_mm / kSideShareOfLump;
+  return std::max(diagonal_mm - (shape == ObjectShape::kRod ? kRodGirthMm : kTimberGirthMm),
                   0.7 * diagonal_mm);
 }
 

@@ -9,17 +9,17 @@
 
 namespace beltwatch {
 
-enum class Shape : std::uint8_t { kLump, kRod, kTimber };
+enum class ObjectShape : std::uint8_t { kLump, kRod, kTimber };
 
 // Going by the class's name.
-Shape ShapeOf(const std::string& class_name);
+ObjectShape ShapeOf(const std::string& class_name);
 
 // Two readings of a box. Which one tells an object's size depends on its shape.
 struct SizeReading {
   double side_mm = 0;      // The longer one. A lump looks much the same size from every angle.
   double diagonal_mm = 0;  // Along the belt's plane, in which a long thing lies.
 
-  double LongestExtentMm(Shape shape) const;
+  double LongestExtentMm(ObjectShape shape) const;
 };
 
 class BeltRuler {

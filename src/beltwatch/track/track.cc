@@ -254,7 +254,7 @@ Event Track::ToEvent(const std::vector<std::string>& classes) const {
   if (sizes_.empty()) return event;
   std::vector<double> sizes;
   sizes.reserve(sizes_.size());
-  const Shape shape = ShapeOf(classes[event.class_id]);
+  const ObjectShape shape = ShapeOf(classes[event.class_id]);
   for (const SizeReading& reading : sizes_) sizes.push_back(reading.LongestExtentMm(shape));
   std::ranges::sort(sizes);
   // If it was never seen whole, the largest part is the nearest to the truth.
