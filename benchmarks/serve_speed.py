@@ -32,13 +32,17 @@ def make_footage() -> tuple[Footage, str]:
         measure(PROGRAM, "simulate", video, "--seconds", 16, "--speed", 1, "--seed", 2)
         picture = ["-vf", "scale=1920:1080", "-b:v", "4M", "-g", KEYFRAME_EVERY, "-sc_threshold", 0]
         partial = WORK / "serve-partial.h264"
-        measure(os.environ["FFMPEG"], "-y", "-i", video, *picture, *Footage.coding(".h264"), partial)
+        measure(
+            os.environ["FFMPEG"], "-y", "-i", video, *picture, *Footage.coding(".h264"), partial
+        )
         partial.rename(coded)
     lines = video.with_suffix(".camera.toml").read_text().splitlines()
     return Footage.read(coded, FPS), "\n".join(line for line in lines if line.startswith("belt_"))
 
 
-def time_stops(service: RunningService, cameras: dict[str, RtspCamera], seconds: float) -> list[float]:
+def time_stops(
+    service: RunningService, cameras: dict[str, RtspCamera], seconds: float
+) -> list[float]:
     """Plays the PLC, which resets each stop at once. Gives their delays in ms, least first."""
     delays = []
     addresses = {name: service.point(name, "stop")["address"] for name in cameras}
@@ -77,7 +81,9 @@ def run(service: RunningService, cameras: dict[str, RtspCamera], seconds: float)
 
     p99 = delays[math.ceil(0.99 * len(delays)) - 1]
     core_s = usage["core_s"] - used["core_s"]
-    print(f"{len(cameras)} cameras for {seconds:g} s: {analysed} frames analysed, {dropped} dropped")
+    print(
+        f"{len(cameras)} cameras for {seconds:g} s: {analysed} frames analysed, {dropped} dropped"
+    )
     print(f"{1000 * core_s / analysed:.1f} core-ms a frame, {core_s / seconds:.2f} cores")
     print(f"the stand-in cameras and PLC took {own_s / seconds:.2f} cores")
     print(f"{len(delays)} stops: median {delays[len(delays) // 2]:.0f} ms, p99 {p99:.0f} ms")
@@ -98,11 +104,14 @@ def main() -> None:
     arguments = parser.parse_args()
     footage, keys = make_footage()
     cameras = {
-        f"c{i}": RtspCamera(footage, first_frame=i * KEYFRAME_EVERY) for i in range(arguments.cameras)
+        f"c{i}": RtspCamera(footage, first_frame=i * KEYFRAME_EVERY)
+        for i in range(arguments.cameras)
     }
     with tempfile.TemporaryDirectory(dir=WORK) as folder:
         site = Path(folder) / "site.toml"
-        site.write_text(LOOPBACK + "".join(camera_table(n, c.url, keys) for n, c in cameras.items()))
+        site.write_text(
+            LOOPBACK + "".join(camera_table(n, c.url, keys) for n, c in cameras.items())
+        )
         service = RunningService(PROGRAM, site)
         try:
             run(service, cameras, arguments.seconds)

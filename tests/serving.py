@@ -37,11 +37,12 @@ class Belt:
     video: Path
     objects: list[Any]
     keys: str
+    fps: float = FPS  # At which it is played.
 
     def filtered(self, filters: str = "null", suffix: str = ".h264") -> Footage:
         coded = self.video.with_name("filtered").with_suffix(suffix)
         ffmpeg("-i", self.video, "-vf", filters, "-g", FPS, *Footage.coding(suffix), coded)
-        return Footage.read(coded, FPS)
+        return Footage.read(coded, self.fps)
 
     @cached_property
     def running(self) -> Footage:

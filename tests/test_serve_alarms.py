@@ -94,7 +94,10 @@ def test_a_stop_outlives_the_process_and_the_camera_s_name(
 
     camera.unplug()
     service = serve(camera_table("renamed", camera.url, belt.keys))
-    assert (service.plc_read("renamed", "stop"), service.plc_read("renamed", "alarm_event")) == (1, event)
+    assert (service.plc_read("renamed", "stop"), service.plc_read("renamed", "alarm_event")) == (
+        1,
+        event,
+    )
     assert service.get(f"events/{event}")["action"] == "stop"
     service.call("POST", f"alarms/{event}/reset")
     service.stop(signal.SIGKILL)

@@ -58,7 +58,11 @@ def test_replies_are_as_described(serve: Serve, plug: Plug, belt: Belt) -> None:
     service = serve(camera_table("tail", plug(belt.stopped).url, belt.keys + "rules.iron = 'stop'"))
     event = wait_for(service.events)[0]
     missed = service.call("POST", "cameras/tail/missed")
-    marked = {"verdict": "missed", "boxes": [{"class": "iron", "box": [1, 2, 30, 40]}], "note": "=1"}
+    marked = {
+        "verdict": "missed",
+        "boxes": [{"class": "iron", "box": [1, 2, 30, 40]}],
+        "note": "=1",
+    }
     judged = service.call("PUT", f"events/{missed['id']}/verdict", marked)["judgement"]
     assert judged | marked == judged
     service.call("POST", "cameras/tail/shelves", {"by": "a", "reason": "b", "seconds": 600})
@@ -124,7 +128,9 @@ def test_roles_are_as_described(serve: Serve, beltwatch: Run) -> None:
 
 
 def test_tls(serve: Serve, tmp_path: Path) -> None:
-    make = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key.pem -out cert.pem"
+    make = (
+        "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key.pem -out cert.pem"
+    )
     names = "-subj /CN=box -addext subjectAltName=IP:127.0.0.1"
     command = [program("openssl"), *make.split(), *names.split()]
     subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
@@ -156,7 +162,9 @@ def connect(service: RunningService, first: bytes) -> socket.socket:
     return client
 
 
-def test_bad_requests_are_refused_and_hold_up_no_alarm(serve: Serve, plug: Plug, belt: Belt) -> None:
+def test_bad_requests_are_refused_and_hold_up_no_alarm(
+    serve: Serve, plug: Plug, belt: Belt
+) -> None:
     camera = plug(belt.stopped)
     camera.unplug()
     service = serve(camera_table("tail", camera.url, belt.keys))

@@ -4,6 +4,7 @@ import base64
 import hashlib
 import signal
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -96,6 +97,7 @@ def test_a_rejected_login_is_not_tried_again(serve: Serve, plug: Plug, belt: Bel
 def test_bad_pictures_are_faults_and_a_stopped_belt_is_none(
     serve: Serve, plug: Plug, belt: Belt
 ) -> None:
+    belt = replace(belt, fps=5)  # Eight cameras, at half speed.
     spoilt = {
         "dark": belt.filtered("lutyuv=y=16+(val-16)/30"),
         "covered": belt.filtered("lutyuv=y=90:u=128:v=128,noise=c0s=2:c0f=t"),

@@ -20,7 +20,9 @@ pytestmark = pytest.mark.slow
 def test_kill_9_loses_no_reported_event_and_no_stop(serve: Serve, plug: Plug, belt: Belt) -> None:
     names = ["a", "b", "c"]
     cameras = [plug(replace(belt.running, fps=30), first_frame=10 * i) for i in range(3)]
-    service = serve(*(camera_table(n, c.url, belt.keys) for n, c in zip(names, cameras, strict=True)))
+    service = serve(
+        *(camera_table(n, c.url, belt.keys) for n, c in zip(names, cameras, strict=True))
+    )
     chance = random.Random(1)
     told: set[int] = set()
     stops: dict[str, int] = {}
@@ -48,7 +50,10 @@ def test_kill_9_loses_no_reported_event_and_no_stop(serve: Serve, plug: Plug, be
 
         service = serve()
         for name, event in stops.items():
-            assert (service.plc_read(name, "stop"), service.plc_read(name, "alarm_event")) == (1, event)
+            assert (service.plc_read(name, "stop"), service.plc_read(name, "alarm_event")) == (
+                1,
+                event,
+            )
         told |= set(stops.values())
         stored = {event["id"] for event in service.events()}
         assert told <= stored

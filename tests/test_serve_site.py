@@ -1,6 +1,7 @@
 """The site file, changes to it while the service runs, and systemd."""
 
 import configparser
+import os
 import signal
 import socket
 import tomllib
@@ -57,7 +58,10 @@ def test_cameras_change_without_disturbing_the_others(serve: Serve, plug: Plug, 
     service.call("PUT", "cameras/a/settings", settings | {"belt_width_mm": 1000})
     wait_for(lambda: a.connections == 2)
     saved = service.site.read_text()
-    assert tomllib.loads(saved)["camera"][0] == settings | {"belt_width_mm": 1000, "password": "secret"}
+    assert tomllib.loads(saved)["camera"][0] == settings | {
+        "belt_width_mm": 1000,
+        "password": "secret",
+    }
     assert "# The main belt" in saved
     assert service.site.stat().st_mode & 0o777 == 0o640
     assert service.site.with_suffix(".toml.previous").stat().st_mode & 0o077 == 0
@@ -88,7 +92,7 @@ def test_systemd_hears_from_a_service_with_a_dead_camera(serve: Serve, tmp_path:
     with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
         systemd.bind(f"\0{hash(tmp_path)}")
         systemd.settimeout(30)
-        service = serve(ABSENT, env={"NOTIFY_SOCKET": f"@{hash(tmp_path)}"})
+        service = serve(ABSENT, env=os.environ | {"NOTIFY_SOCKET": f"@{hash(tmp_path)}"})
         messages = iter(lambda: systemd.recv(100), None)
         assert b"READY=1" in messages
         assert next(messages) == b"WATCHDOG=1"

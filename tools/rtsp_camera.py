@@ -136,7 +136,9 @@ class RtspCamera:
             for position, payload in enumerate(payloads, 1):
                 number = (number + 1) % 2**16
                 marked = 96 | (position == len(payloads)) << 7
-                head = struct.pack("!cxHBBHII", b"$", 12 + len(payload), 128, marked, number, stamp, 1)
+                head = struct.pack(
+                    "!cxHBBHII", b"$", 12 + len(payload), 128, marked, number, stamp, 1
+                )
                 data += payload and head + payload
             time.sleep(max(due - time.monotonic(), 0))
             if not self.stalled:

@@ -80,7 +80,7 @@ class RunningService:
 
     def stop(self, how: signal.Signals = signal.SIGTERM) -> int:
         if self._plc:
-            self._plc.close()  # type: ignore[no-untyped-call]
+            self._plc.close()
         self.process.send_signal(how)
         try:
             return self.process.wait(60)

@@ -26,12 +26,14 @@ constexpr int kTile = 40;
 constexpr int kColumns = 8;
 constexpr int kRows = 4;
 const cv::Size kLookSize(kColumns* kTile, kRows* kTile);
+const cv::Size kSampleSize(157, 79);  // In step with no coder's blocks.
 
 // In grey levels.
 constexpr int kDarkLevel = 12;
 constexpr double kLeastDetail = 0.35;
 constexpr double kCodingNoise = 0.5;
-constexpr double kStillDifference = 1.5;
+constexpr double kLeastNoise = 0.35;
+constexpr double kStillDifference = 3;
 constexpr double kDetailSteps = 4;  // In a level, where detail is kept in bytes.
 
 constexpr double kLeastLitShare = 0.02;
@@ -121,16 +123,21 @@ bool ImageHealth::Lasting::Update(bool holds, Seconds now, Seconds needed) {
 ImageHealth::ImageHealth(std::optional<ViewReference> reference)
     : reference_(std::move(reference)) {}
 
-// A live sensor's noise makes ever new pictures. A frozen one gives a few by turns, as the coder
-// goes from keyframe to keyframe.
-bool ImageHealth::Repeats(const cv::Mat& rgb) {
-  const size_t bytes = rgb.total() * rgb.elemSize();
-  const size_t hash = std::hash<std::string_view>()({rgb.ptr<char>(), bytes});
-  const bool seen = std::erase(recent_hashes_, hash) > 0;
-  recent_hashes_.push_back(hash);
-  if (recent_hashes_.size() > kRememberedPictures) recent_hashes_.pop_front();
-  const cv::Mat last = std::exchange(last_rgb_, rgb);
-  return seen && cv::norm(rgb, last, cv::NORM_L1) < kStillDifference * static_cast<double>(bytes);
+// A live sensor's noise makes a new picture at every keyframe at least. A frozen one gives much the
+// same few by turns. Pixels are picked and not averaged, which would hide that noise.
+bool ImageHealth::Repeats(const cv::Mat& luma) {
+  cv::Mat sample;
+  cv::resize(luma, sample, kSampleSize, 0, 0, cv::INTER_NEAREST);
+  const auto difference = [&](const cv::Mat& other) {
+    return cv::norm(sample, other, cv::NORM_L1) / kSampleSize.area();
+  };
+  const double noise = faults_.frozen ? 2 * kLeastNoise : kLeastNoise;
+  const bool seen = std::ranges::any_of(
+      distinct_samples_, [&](const cv::Mat& other) { return difference(other) < noise; });
+  if (!seen) distinct_samples_.push_back(sample);
+  if (distinct_samples_.size() > kRememberedPictures) distinct_samples_.pop_front();
+  const cv::Mat last = std::exchange(last_sample_, sample);
+  return seen && difference(last) < kStillDifference;
 }
 
 void ImageHealth::Learn(const cv::Mat& detail) {
@@ -183,10 +190,9 @@ ImageFaults ImageHealth::Update(const Frame& frame, bool belt_running) {
   last_look_ = now;
 
   const auto caption = static_cast<int>(size.height * kCaptionShare);
-  const cv::Mat rgb =
-      Resample(frame, {0, caption, size.width, size.height - 2 * caption}, kLookSize);
+  const cv::Rect scene(0, caption, size.width, size.height - 2 * caption);
   cv::Mat grey;
-  cv::cvtColor(rgb, grey, cv::COLOR_RGB2GRAY);
+  cv::cvtColor(Resample(frame, scene, kLookSize), grey, cv::COLOR_RGB2GRAY);
   const Texture texture = MeasureTexture(grey);
   const std::vector<double>& sharpness = texture.sharpness;
 
@@ -201,7 +207,7 @@ ImageFaults ImageHealth::Update(const Frame& frame, bool belt_running) {
   faults_.dark = dark_.Update(dark, now, kSettle);
   faults_.covered = covered_.Update(covered, now, kSettle);
   faults_.blurred = blurred_.Update(blurred, now, kSettle);
-  faults_.frozen = frozen_.Update(Repeats(rgb) && visible, now, kFrozenAfter);
+  faults_.frozen = frozen_.Update(Repeats(frame.planes[0](scene)) && visible, now, kFrozenAfter);
   if (clear) faults_.moved = moved_.Update(Displaced(texture.detail), now, kMovedAfter);
   if (clear && belt_running && reference_->scenery.empty()) Learn(texture.detail);
   return faults_;

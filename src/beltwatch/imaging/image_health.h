@@ -51,7 +51,7 @@ class ImageHealth {
     std::optional<Seconds> since;
   };
 
-  bool Repeats(const cv::Mat& rgb);
+  bool Repeats(const cv::Mat& luma);
   void Learn(const cv::Mat& detail);
   bool Displaced(const cv::Mat& detail) const;
 
@@ -60,8 +60,8 @@ class ImageHealth {
   std::vector<cv::Mat> lessons_;  // Detail of the running belt, toward the reference's scenery.
 
   std::optional<Seconds> last_look_;
-  cv::Mat last_rgb_;
-  std::deque<size_t> recent_hashes_;
+  cv::Mat last_sample_;
+  std::deque<cv::Mat> distinct_samples_;
   Lasting frozen_, covered_, dark_, blurred_, moved_;
   ImageFaults faults_;
 };

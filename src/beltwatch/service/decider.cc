@@ -172,6 +172,7 @@ void Decider::Ended(const std::string& name, const std::vector<Event>& events) {
   if (Camera* camera = Find(name)) {
     for (const Event& event : events) Finish(*camera, event);
     camera->passages.clear();
+    camera->monitor.Failed({"it is no longer being read"});
   }
 }
 
