@@ -14,7 +14,7 @@ Json NamedBoxesJson(const std::vector<NamedBox>& boxes) {
 }
 
 Json JudgementJson(const Judgement& judgement) {
-  if (judgement.verdict == Verdict::kNone) return nullptr;
+  if (judgement.verdict == EventVerdict::kNone) return nullptr;
   return {{"verdict", VerdictName(judgement.verdict)},
           {"class", TextOrNull(judgement.class_name)},
           {"boxes", judgement.boxes ? NamedBoxesJson(*judgement.boxes) : Json()},

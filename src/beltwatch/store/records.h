@@ -25,7 +25,6 @@ struct NamedBox {
 };
 
 enum class EventVerdict : std::uint8_t { kNone, kTrue, kFalse, kOtherClass, kMissed };
-using Verdict = EventVerdict;
 
 // By the value of an EventVerdict.
 inline constexpr std::array<std::string_view, 5> kVerdictNames = {"none", "true", "false",
