@@ -134,7 +134,7 @@ def test_eval_agrees_with_scikit_image(beltwatch: Run, pairs: Path, tmp_path: Pa
 
 @pytest.mark.parametrize(
     ("method", "steps"),
-    [("live", "60,10"), ("retinex-net", "40,40"), ("kind", "40,40,30"), ("kind++", "40,40,30")],
+    [("live", "60,10"), ("retinex-net", "40,40"), ("kind", "100,80,120"), ("kind++", "120,100,30")],
 )
 def test_training_learns(beltwatch: Run, pairs: Path, method: str, steps: str) -> None:
     options = ["--method", method, "--out", "m.onnx", "--steps", steps, "--hold-out", 0.2]
