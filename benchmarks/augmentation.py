@@ -12,6 +12,9 @@ EPOCHS = 8
 COVERED_SHARE = 0.4
 
 BASELINE = {
+    "--from": "scratch",
+    "--degrade": "0",
+    "--viewpoint": "0",
     "--seed": "0",
     "--anchors": "stock",
     "--mosaic": "0",

@@ -24,7 +24,8 @@ def linked_copies(name: str, copies: int) -> Path:
 
 def train(data: Path, *options: object) -> Usage:
     model = WORK / "speed.onnx"
-    return measure(PROGRAM, "train", "detector", data, "--out", model, "--json", *options)
+    fixed = ["--from", "scratch", "--out", model, "--json"]
+    return measure(PROGRAM, "train", "detector", data, *fixed, *options)
 
 
 def main() -> None:

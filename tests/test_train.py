@@ -83,7 +83,8 @@ def test_fine_tuning_keeps_what_the_shipped_model_knows(
     names.write_text(names.read_text().replace("wood", "prop"))
     (tmp_path / "site/classes.txt").unlink(missing_ok=True)
     start = CHECKOUT / "models/detector.onnx"
-    beltwatch("train", "detector", "site", "--from", start, "--out", "m.onnx", "--epochs", 3)
+    options = ["--from", start, "--drop-classes", "--out", "m.onnx", "--epochs", 3]
+    beltwatch("train", "detector", "site", *options)
     (scores,) = beltwatch("eval", "site", "--model", "m.onnx", "--split", "all", "--json").lines
     assert list(scores["classes"]) == ["stone", "iron", "prop"]
     assert scores["classes"]["iron"]["ap50"] > 0.7

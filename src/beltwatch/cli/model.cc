@@ -62,6 +62,7 @@ void PrintModel(const DetectorModel& model, const ModelArguments& arguments) {
                       {"gflops", Rounded(2e-9 * multiply_adds, 2)},
                       {"score_threshold", Rounded(model.score_threshold, 4)},
                       {"class_thresholds", thresholds},
+                      {"enhance", model.enhance},
                       {"nms_threshold", Rounded(model.nms_threshold, 4)},
                       {"anchors", anchors},
                       {"provenance", model.provenance}};

@@ -1,13 +1,22 @@
+#include <fmt/ranges.h>
+
 #include <nlohmann/json.hpp>
 
 #include "beltwatch/cli/augment_options.h"
 #include "beltwatch/cli/dataset_input.h"
+#include "beltwatch/cli/model_output.h"
 #include "beltwatch/cli/scores_output.h"
 #include "beltwatch/cli/train_templates.h"
+#include "beltwatch/core/camera_settings.h"
 #include "beltwatch/core/error.h"
 #include "beltwatch/core/files.h"
 #include "beltwatch/core/install.h"
+#include "beltwatch/detect/load_detector.h"
+#include "beltwatch/detect/yolo_detector.h"
 #include "beltwatch/evaluate/report.h"
+#include "beltwatch/model/darknet.h"
+#include "beltwatch/train/comparison.h"
+#include "beltwatch/train/made_pictures.h"
 #include "beltwatch/train/report.h"
 #include "beltwatch/train/starting_model.h"
 
@@ -16,9 +25,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr float kPresetGridMask = 0.5F;
+
 struct TrainArguments {
   std::vector<fs::path> data;
   std::vector<int> repeats;
+  std::vector<fs::path> normal;
+  std::optional<fs::path> camera;
+  std::string preset;
   fs::path out;
   std::optional<fs::path> report;
   StartOptions start;
@@ -30,21 +44,37 @@ struct TrainArguments {
 // Finds out now, and not after the training, whether the results can be kept.
 void CheckOutput(const TrainArguments& arguments, const fs::path& out) {
   for (const fs::path& input : arguments.data) RefuseOverwrite(input, out);
+  for (const fs::path& input : arguments.normal) RefuseOverwrite(input, out);
+  RefuseOverwrite(arguments.camera.value_or(""), out);
+  RefuseOverwrite(arguments.start.enhance.value_or(""), out);
   RefuseOverwrite(arguments.start.from, out);
   RefuseOverwrite(arguments.start.network, out);
-  const std::string extension = Lowercase(out.extension());
-  if (out == arguments.out && extension != ".onnx" && fs::is_regular_file(out) &&
-      fs::file_size(out) > 0) {
-    throw Error("{}: exists and is not an .onnx model; choose another output", out.string());
-  }
+  if (out == arguments.out) CheckModelOutput(out);
   const PendingFile writable(out);
 }
 
-TrainingSet LoadTrainingSet(const TrainArguments& arguments) {
+TrainingSet LoadTrainingSet(const TrainArguments& arguments, bool fine_tuning, MadePictures& made) {
+  const std::optional<BeltCorners> corners =
+      arguments.camera ? ReadCameraFile(*arguments.camera).belt_corners : std::nullopt;
+  const auto read_footage = [&](const fs::path& footage) {
+    Dataset dataset = made.ReadNormalFootage(footage, corners, ReportFailure);
+    PrintNote(fmt::format("{}: taking {} as a normal belt, with no objects on it", footage.string(),
+                          Counted(dataset.samples.size(), "frame")));
+    if (!corners)
+      PrintNote(
+          "no --camera gives the belt's corners, so objects are pasted into the frame's middle");
+    return dataset;
+  };
   TrainingSet set;
+  for (const fs::path& footage : arguments.normal) set.Add(read_footage(footage));
   for (size_t i = 0; i < arguments.data.size(); ++i) {
-    Dataset dataset = LoadDataset(arguments.data[i]);
-    if (const std::optional<SplitOptions> split = PrepareSplits(dataset)) {
+    const fs::path& path = arguments.data[i];
+    Dataset dataset =
+        HasVideoExtension(path) && !fs::is_directory(path) ? read_footage(path) : LoadDataset(path);
+    for (Sample& sample : dataset.samples) {
+      if (!sample.belt_corners) sample.belt_corners = corners;
+    }
+    if (const std::optional<SplitOptions> split = PrepareSplits(dataset, fine_tuning)) {
       PrintNote(fmt::format("{}: no train and val split is given; splitting it {}/{}/{}",
                             arguments.data[i].string(), split->shares[0], split->shares[1],
                             split->shares[2]));
@@ -61,8 +91,13 @@ void PrintPoint(const HistoryPoint& point) {
                         point.losses.total(), ScoreText(point.ap50), ScoreText(point.ap50_95)));
 }
 
-void PrintSummary(const TrainSummary& summary, const TrainArguments& arguments,
-                  const fs::path& report) {
+struct Change {
+  SiteScores before;
+  SiteScores after;
+};
+
+void PrintSummary(const TrainSummary& summary, const std::optional<Change>& change,
+                  const TrainArguments& arguments, const fs::path& report) {
   if (arguments.json) {
     Json line = {{"model", arguments.out.string()},
                  {"report", report.string()},
@@ -73,21 +108,48 @@ void PrintSummary(const TrainSummary& summary, const TrainArguments& arguments,
                  {"float_ap50", NumberOrNull(summary.float_ap50, 5)},
                  {"int8_ap50", NumberOrNull(summary.int8_ap50, 5)}};
     line.update(ScoresJson(summary.scores));
+    if (change) line["before"] = ScoresJson(change->before.real);
+    if (change && change->before.pasted && change->after.pasted) {
+      line["pasted"] = {{"before", ScoresJson(*change->before.pasted)},
+                        {"after", ScoresJson(*change->after.pasted)}};
+    }
     PrintJson(line);
     return;
   }
-  PrintScoresTable(summary.scores);
+  if (summary.scores.ap50 || !change) PrintScoresTable(summary.scores);
+  if (change) {
+    for (const std::vector<std::string>& row : ComparisonTable(change->before, change->after))
+      PrintLine(fmt::format("{:<16}{:>12}{:>17}", row[0], row[1],
+                            fmt::join(row.begin() + 2, row.end(), "")));
+  }
   PrintLine(fmt::format("Wrote {}, which runs in {} (AP50 {} in float, {} in int8), and {}",
                         arguments.out.string(), summary.model.precision(),
                         ScoreText(summary.float_ap50), ScoreText(summary.int8_ap50),
                         report.string()));
 }
 
-void Train(TrainArguments arguments) {
+// Fills in what the user left to the preset, and to the model that training starts from.
+void ChooseStart(const CLI::App& command, TrainArguments& arguments) {
+  StartOptions& start = arguments.start;
+  if (!arguments.preset.empty()) {
+    if (start.network.empty()) start.network = "yolov4";
+    if (!start.enhance) start.enhance = "kind++";
+    if (!start.fit_anchors) start.fit_anchors = true;
+    if (command.count("--gridmask") == 0)
+      arguments.train.schedule.augment.gridmask = kPresetGridMask;
+  }
+  if (start.from == "shipped" || (start.from.empty() && !start.NamesNetwork()))
+    start.from = ShippedDetectorPath();
+  if (start.from == "scratch") start.from.clear();
+}
+
+void Train(const CLI::App& command, TrainArguments arguments) {
+  if (arguments.data.empty() && arguments.normal.empty())
+    throw CLI::RequiredError("DATA or --normal");
   if (!arguments.repeats.empty() && arguments.repeats.size() != arguments.data.size()) {
     throw CLI::ValidationError("--repeat", "give one number for each DATA");
   }
-  if (arguments.start.from == "shipped") arguments.start.from = ShippedDetectorPath();
+  ChooseStart(command, arguments);
   const fs::path report =
       arguments.report.value_or(fs::path(arguments.out).replace_extension(".report.html"));
   CheckOutput(arguments, arguments.out);
@@ -97,26 +159,54 @@ void Train(TrainArguments arguments) {
   if (!arguments.start.from.empty()) schedule.learning_rate = Schedule::kFineTuningRate;
   schedule.learning_rate = arguments.learning_rate.value_or(schedule.learning_rate);
 
-  TrainingSet set = LoadTrainingSet(arguments);
+  const fs::path& from = arguments.start.from;
+  const bool fine_tuning = !from.empty() && !DarknetWeights::Recognise(from);
+  MadePictures made(arguments.out);
+  TrainingSet set = LoadTrainingSet(arguments, fine_tuning, made);
   DetectorModel start = StartingModel(set, arguments.start);
+  set.classes = start.classes;
+  const int threads = arguments.train.threads;
+  if (fine_tuning && command.count("--composite") == 0 &&
+      FindCompositeClasses(set.classes) != CompositeClasses()) {
+    schedule.augment.composite = Schedule::kFineTuningComposite;
+  }
+  if (schedule.augment.composite > 0) made.StandInForMissingClasses(set, threads);
+  const std::vector<std::string> untaught = set.UntaughtClasses();
+  if (std::ssize(untaught) == std::ssize(set.classes))
+    throw Error("the training pictures have no boxes to learn from, and none is pasted in");
+  if (fine_tuning && !untaught.empty())
+    PrintNote(fmt::format("no examples are given or pasted in of {}, which the model may forget",
+                          fmt::join(untaught, ", ")));
+  std::optional<Change> change;
+  if (fine_tuning) change = {.before = ScoreOnSite(*LoadDetector(from), set, threads)};
+
   Progress progress;
   TrainListener listener{
       .on_progress = [&](double done, const std::string& status) { progress.Update(done, status); },
       .on_note = PrintNote,
       .on_bad_picture = ReportFailure};
   if (!arguments.json) listener.on_point = PrintPoint;
-  const TrainSummary summary =
-      TrainDetector(std::move(start), std::move(set), arguments.train, listener);
+  const TrainSummary summary = TrainDetector(std::move(start), set, arguments.train, listener);
 
   WriteModel(arguments.out, summary.model);
   fs::remove(arguments.train.checkpoint);
   WriteFile(report, TrainingReport(summary, arguments.out.filename().string()));
-  PrintSummary(summary, arguments, report);
+  if (change) change->after = ScoreOnSite(YoloDetector(summary.model), set, threads);
+  PrintSummary(summary, change, arguments, report);
 }
 
 void AddNetworkOptions(CLI::App& command, StartOptions& start) {
   command.option_defaults()->group("Network");
-  command.add_option("--from", start.from, "Fine-tune a model, `shipped`, or Darknet weights");
+  command
+      .add_option(
+          "--from", start.from,
+          "A model, `shipped`, Darknet weights or `scratch`; `scratch` if a network is named")
+      ->default_str("shipped");
+  command.add_flag_callback(
+      "--drop-classes", [&start] { start.keep_classes = false; },
+      "Forget the classes that DATA does not name");
+  command.add_option("--enhance", start.enhance,
+                     "Train behind an enhancer, which the model will then use");
   command
       .add_option("--network,--cfg", start.network, "slim, yolov4, yolov4-tiny or a Darknet .cfg")
       ->default_str("slim");
@@ -154,7 +244,7 @@ void AddScheduleOptions(CLI::App& command, TrainArguments& arguments) {
       ->check(Between(64, 4096));
   command
       .add_option("--learning-rate", arguments.learning_rate,
-                  fmt::format("The peak: {}, or {} with --from", schedule.learning_rate,
+                  fmt::format("The peak: {} from scratch, or else {}", schedule.learning_rate,
                               Schedule::kFineTuningRate))
       ->check(Between(0, 1));
   command
@@ -176,9 +266,20 @@ void AddTrainCommand(CLI::App& app) {
       *train, "detector", "Train a YOLOv4 detector. Run it again after a kill and it resumes",
       example, arguments->json);
   TrainOptions& options = arguments->train;
-  command->add_option("DATA", arguments->data, "Datasets in VOC, YOLO, COCO or LabelMe format")
-      ->required()
+  command
+      ->add_option("DATA", arguments->data,
+                   "Datasets in VOC, YOLO, COCO or LabelMe format, or videos of the normal belt")
       ->default_str("");
+  command
+      ->add_option("--normal", arguments->normal,
+                   "A video or folder of frames with no objects; may be repeated")
+      ->allow_extra_args(false)
+      ->default_str("");
+  command->add_option("--camera", arguments->camera,
+                      "A camera file, for pictures with no corners of their own");
+  command
+      ->add_option("--preset", arguments->preset, "KinD++, GridMask, k-means++ anchors and YOLOv4")
+      ->check(CLI::IsMember({"kind-yolov4"}));
   command->add_option("--out", arguments->out, "The model file to write")->required();
   AddReportOption(*command, arguments->report, "The report to write; beside the model otherwise");
   command->add_option("--repeat", arguments->repeats, "How often an epoch takes each DATA, as 2,1")
@@ -198,7 +299,10 @@ void AddTrainCommand(CLI::App& app) {
   AddNetworkOptions(*command, arguments->start);
   AddScheduleOptions(*command, *arguments);
   AddAugmentOptions(*command, options.schedule.augment);
-  command->callback([arguments] { Train(*arguments); });
+
+  command->get_option("--composite")
+      ->default_str(fmt::format("{} when fine-tuning", Schedule::kFineTuningComposite));
+  command->callback([command, arguments] { Train(*command, *arguments); });
   AddTrainEnhancerCommand(*train);
   AddTrainTemplatesCommand(*train);
 }

@@ -7,6 +7,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "beltwatch/dataset/occlusion.h"
+#include "beltwatch/dataset/viewpoint.h"
 #include "support/support.h"
 
 namespace beltwatch {
@@ -60,6 +61,19 @@ RC_GTEST_PROP(Augment, NoObjectIsLeftWithoutABox, (std::uint64_t seed)) {
                   cv::Point2f(box.x2 + 1, box.y2 + 1), 0, cv::FILLED);
   }
   RC_ASSERT(cv::countNonZero(unexplained) == 0);
+}
+
+RC_GTEST_PROP(ChangeViewpoint, TheBoxAndTheCornersFollowTheLump, (std::uint64_t seed)) {
+  Random random(seed);
+  LabelledPicture lump = Lump();
+  lump.belt_corners = kWholeFrame;
+  lump.belt_corners->at(0) = {95.5 / 160, 45.5 / 120};
+  const auto [rgb, labels, corners] = ChangeViewpoint(lump, random);
+  const Box bright = Box::Of(cv::Rect2f(cv::boundingRect(Bright(rgb))));
+  RC_PRE(bright.x1 > 0 && bright.y1 > 0 && bright.x2 < 160 && bright.y2 < 120);
+  RC_ASSERT(Iou(labels.at(0).box, bright) > 0.85F);
+  const cv::Point2d corner(corners->at(0).x * 160, corners->at(0).y * 120);
+  RC_ASSERT(cv::norm(corner - cv::Point2d(labels.at(0).box.center())) < 0.01);
 }
 
 TEST(JitterColour, KeepsGreyNearGreyAndNoiseAlikeInAllChannels) {

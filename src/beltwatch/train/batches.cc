@@ -10,6 +10,7 @@ namespace {
 // A model is used both with and without belt corners, so it learns from both kinds of view.
 constexpr float kShareWithCorners = 0.35F;
 
+constexpr float kShareRehearsed = 0.2F;
 constexpr float kShareEnhancedFromDark = 0.5F;  // Times the share that is degraded.
 
 }  // namespace
@@ -29,12 +30,13 @@ Batch BatchMaker::Make(std::int64_t first, const BatchShape& shape) {
   std::vector<size_t> chosen(shape.count);
   for (int i = 0; i < shape.count; ++i) chosen[i] = SampleAt(first + i);
 
-  const auto view = [&](size_t sample, Random& random) {
+  const auto view = [&](size_t index, Random& random) {
+    const bool rehearse = !rehearsal_.empty() && random.Chance(kShareRehearsed);
+    const Sample& sample = rehearse ? rehearsal_[random.Below(rehearsal_.size())] : samples_[index];
     const bool use_corners = random.Chance(kShareWithCorners);
     const bool dark =
         views_.enhances() && random.Chance(kShareEnhancedFromDark * shape.augment.degrade);
-    return Restage(views_.Get(samples_[sample], use_corners, dark), classes_, shape.augment,
-                   random);
+    return Restage(views_.Get(sample, use_corners, dark), classes_, shape.augment, random);
   };
   const auto any_view = [&](Random& random) { return view(random.Below(samples_.size()), random); };
   std::vector<LabelledPicture> pictures(shape.count);

@@ -6,6 +6,8 @@
 #include "beltwatch/core/error.h"
 #include "beltwatch/core/files.h"
 #include "beltwatch/dataset/anchors.h"
+#include "beltwatch/dataset/yolo_text.h"
+#include "beltwatch/enhance/load_enhancer.h"
 #include "beltwatch/graph/yolo.h"
 #include "beltwatch/model/darknet.h"
 
@@ -51,7 +53,7 @@ DetectorModel SizedFor(const DarknetWeights& weights, const std::string& network
   DetectorModel model = Untrained(network, 1, options);
   const std::int64_t surplus = weights.Surplus(model.graph);
   const std::int64_t per_class = surplus - weights.Surplus(Untrained(network, 2, options).graph);
-  constexpr std::int64_t kMaxClasses = 10'000;
+
   if (per_class > 0 && surplus > 0 && surplus % per_class == 0 &&
       surplus / per_class < kMaxClasses) {
     model = Untrained(network, static_cast<int>(1 + surplus / per_class), options);
@@ -80,7 +82,7 @@ DetectorModel FromDarknet(const StartOptions& options) {
 
 DetectorModel Inherited(const StartOptions& options) {
   if (DarknetWeights::Recognise(options.from)) return FromDarknet(options);
-  if (!options.network.empty() || Reshapes(options)) {
+  if (options.NamesNetwork()) {
     throw Error(
         "{}: a model brings its own network; leave out --network, --width, --depth and "
         "--activation",
@@ -130,16 +132,30 @@ DetectorModel StartingModel(const TrainingSet& set, const StartOptions& options)
     model.input = {options.input->width, options.input->height, true, model.input.multiple};
   CheckInputShape(model.input, model.graph);
 
+  if (options.enhance) {
+    LoadEnhancer(*options.enhance);
+    const std::string name = Lowercase(*options.enhance);
+    const bool built_in = name == "none" || std::ranges::count(kEnhancerNames, name) > 0;
+    model.enhance = built_in ? name : fs::absolute(*options.enhance).string();
+  }
+
+  std::vector<std::string> classes = set.classes;
+  if (options.keep_classes) {
+    std::vector<std::string> named = model.classes;
+    std::erase(named, "");
+    MergeClasses(named, classes);
+  }
+  const bool knows_a_class = std::ranges::any_of(
+      classes, [&](const std::string& name) { return FindClass(model.classes, name).has_value(); });
+  const bool fit_anchors = options.fit_anchors.value_or(!knows_a_class);
   const std::vector<Anchor> shapes = BoxShapes(set.train, model.input);
-  if (shapes.empty()) throw Error("the training pictures have no boxes to learn from");
-  const bool knows_a_class = std::ranges::any_of(set.classes, [&](const std::string& name) {
-    return FindClass(model.classes, name).has_value();
-  });
-  if (options.fit_anchors.value_or(!knows_a_class)) {
+  if (shapes.empty() && (fit_anchors || !knows_a_class))
+    throw Error("the training pictures have no boxes to learn from");
+  if (fit_anchors) {
     SetAnchors(model.graph,
                FitAnchors(shapes, AnchorsOf(model.graph).size(), AnchorSeeding::kPlusPlus, 0));
   }
-  ChangeClasses(model, set.classes);
+  ChangeClasses(model, classes);
   return model;
 }
 

@@ -24,9 +24,16 @@ struct StartOptions {
 
   // A beltwatch model, or Darknet weights of a whole network or of its backbone.
   std::filesystem::path from;
+  bool keep_classes = true;  // Those of `from` that the set lacks.
+
+  std::optional<std::string> enhance;  // Otherwise that of `from`, or none.
+
+  // Whether the options describe a network, which a trained model would bring for itself.
+  bool NamesNetwork() const { return !network.empty() || width || depth || activation; }
 };
 
-// The model that training starts from, with the set's classes. Layers may lack weights.
+// The model that training starts from, with the set's classes and then those that it keeps. Layers
+// may lack weights.
 DetectorModel StartingModel(const TrainingSet& set, const StartOptions& options);
 
 // Rebuilds the heads for another class list. They keep what they know of boxes, of objectness and

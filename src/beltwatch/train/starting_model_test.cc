@@ -27,7 +27,8 @@ TEST(StartingModel, KeepsWhatAModelKnowsOfEachClassByName) {
   const ScratchFolder folder;
   const DetectorModel old = RandomModel();
   WriteModel(folder / "old.onnx", old);
-  const DetectorModel model = StartingModel(kSet, {.from = folder / "old.onnx"});
+  const DetectorModel model =
+      StartingModel(kSet, {.from = folder / "old.onnx", .keep_classes = false});
 
   EXPECT_EQ(model.classes, kSet.classes);
   EXPECT_EQ(AnchorsOf(model.graph), AnchorsOf(old.graph));
@@ -38,6 +39,18 @@ TEST(StartingModel, KeepsWhatAModelKnowsOfEachClassByName) {
   EXPECT_EQ(is[7 + 5], 0);           // wood,
   EXPECT_EQ(is[7 + 6], was[7 + 5]);  // and stone.
   EXPECT_NO_THROW(model.graph.CheckComplete(2));
+}
+
+TEST(StartingModel, KeepsTheClassesThatTheSetLacksAfterItsOwn) {
+  const ScratchFolder folder;
+  const DetectorModel old = RandomModel();
+  WriteModel(folder / "old.onnx", old);
+  const DetectorModel model = StartingModel(kSet, {.from = folder / "old.onnx"});
+
+  EXPECT_THAT(model.classes, testing::ElementsAre("wood", "Stone", old.classes[1]));
+  const int head = model.graph.heads[0].layer;
+  EXPECT_EQ(model.graph.layers[head].weights.bias[8 + 7],
+            old.graph.layers[head].weights.bias[7 + 6]);
 }
 
 TEST(StartingModel, RecognisesAPresetsWeightsWholeOrBackboneOnly) {

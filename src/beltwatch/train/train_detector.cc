@@ -54,7 +54,20 @@ std::string Fingerprint(const DetectorModel& start, const TrainingSet& set,
                                     schedule.minutes.value_or(0), schedule.epochs.value_or(0),
                                     schedule.batch_size, schedule.window, schedule.learning_rate,
                                     schedule.drop_block, schedule.settling_share);
-  text.append(reinterpret_cast<const char*>(&schedule.augment), sizeof schedule.augment);
+  // Treatments after the first release's count only when on, so that its checkpoints still resume.
+  const AugmentOptions& augment = schedule.augment;
+  const bool later = augment.degrade + augment.viewpoint + augment.composite > 0;
+  text.append(reinterpret_cast<const char*>(&augment),
+              later ? sizeof augment : offsetof(AugmentOptions, degrade));
+  for (const Layer& layer : start.graph.layers) {
+    const ConvWeights& weights = layer.weights;
+    for (const auto* values :
+         {&weights.kernel, &weights.bias, &weights.scale, &weights.mean, &weights.variance}) {
+      if (!values->empty())
+        text += Checksum(
+            {reinterpret_cast<const char*>(values->data()), values->size() * sizeof(float)});
+    }
+  }
   for (const Sample& sample : set.train) {
     text += sample.picture.filename().string();
     for (const auto& [class_id, box, crowd] : sample.labels) {
@@ -72,27 +85,31 @@ BoxScores Score(const DetectorModel& model, const TrialRun& run) {
   return ScoreBoxes(run.trials, run.classes, model.score_threshold);
 }
 
-// Chooses the precision and the threshold, and scores the result.
+// Chooses the precision and the threshold, on pasted objects too, and scores the result without.
 void Finish(const TrainingSet& set, ViewCache& views, const TrainOptions& options,
             TrainSummary& summary) {
   DetectorModel& model = summary.model;
-  summary.validation = Try(model, set.val, options.threads);
+  std::vector<Sample> samples = set.val;
+  samples.insert(samples.end(), set.pasted.begin(), set.pasted.end());
+  summary.validation = Try(model, samples, options.threads);
   summary.float_ap50 = Score(model, summary.validation).ap50;
   if (options.int8) {
-    const std::vector<Sample> samples = EvenlySpaced(set.train, kCalibrationPictures);
+    const std::vector<Sample> shown = EvenlySpaced(set.train, kCalibrationPictures);
     // The ranges must also hold pasted objects, and dark and noisy pictures.
     const AugmentOptions& augment = options.schedule.augment;
     const CompositeClasses classes = FindCompositeClasses(model.classes);
     const auto view = [&](size_t i) {
       Random random(options.seed, i);
-      cv::Mat rgb = Restage(views.Get(samples[i], i % 3 == 2), classes,
+      cv::Mat rgb = Restage(views.Get(shown[i % shown.size()], i % 3 == 2), classes,
                             {.composite = augment.composite}, random)
                         .rgb.clone();
       if (random.Chance(augment.degrade * augment.jitter / 2)) Degrade(rgb, random);
       return rgb;
     };
-    model.int8_ranges = Calibrate(model.graph, samples.size(), view, options.threads);
-    TrialRun trials = Try(model, set.val, options.threads);
+    model.int8_ranges =
+        Calibrate(model.graph, augment.composite > 0 ? kCalibrationPictures : shown.size(), view,
+                  options.threads);
+    TrialRun trials = Try(model, samples, options.threads);
     summary.int8_ap50 = Score(model, trials).ap50;
     if (summary.int8_ap50 && summary.float_ap50 &&
         *summary.int8_ap50 >= *summary.float_ap50 - kMaxInt8Loss) {
@@ -102,6 +119,8 @@ void Finish(const TrainingSet& set, ViewCache& views, const TrainOptions& option
     }
   }
   if (summary.float_ap50) model.score_threshold = ChooseThreshold(summary.validation.trials);
+  std::vector<Trial>& trials = summary.validation.trials;
+  trials.resize(std::min(trials.size(), set.val.size()));
   summary.scores = Score(model, summary.validation);
 }
 
@@ -129,13 +148,17 @@ TrainSummary TrainDetector(DetectorModel start, TrainingSet set, const TrainOpti
   TrainSummary summary{.model = std::move(start)};
   DetectorModel& model = summary.model;
   model.int8_ranges.clear();
-  const std::vector<Sample> curve_samples = EvenlySpaced(set.val, kCurvePictures);
+  const bool only_pasted =
+      !set.pasted.empty() &&
+      std::ranges::all_of(set.val, [](const Sample& sample) { return sample.labels.empty(); });
+  const std::vector<Sample> curve_samples =
+      EvenlySpaced(only_pasted ? set.pasted : set.val, kCurvePictures);
   const auto validate = [&] {
     model.graph = learner->Averaged();
     return Score(model, Try(model, curve_samples, options.threads));
   };
   BatchMaker batches(set.train, views, options.seed, options.threads,
-                     FindCompositeClasses(model.classes));
+                     FindCompositeClasses(model.classes), set.rehearsal);
   TrainingLoop loop(*learner, checkpoint, options, listener);
   summary.run = loop.Run(batches, set.train.size(), model.input, validate);
   summary.pictures_per_s = loop.pictures_per_s();

@@ -4,6 +4,7 @@
 
 #include "beltwatch/core/class_names.h"
 #include "beltwatch/core/error.h"
+#include "beltwatch/simulate/composite.h"
 
 namespace beltwatch {
 namespace {
@@ -23,7 +24,24 @@ void TrainingSet::Add(Dataset dataset, int repeats) {
   }
 }
 
-std::optional<SplitOptions> PrepareSplits(Dataset& dataset) {
+bool TrainingSet::HasExamples(int class_id) const {
+  return std::ranges::any_of(train, [&](const Sample& sample) {
+    return std::ranges::count(sample.labels, class_id, &Label::class_id) > 0;
+  });
+}
+
+std::vector<std::string> TrainingSet::UntaughtClasses() const {
+  const CompositeClasses rendered =
+      pasted.empty() ? CompositeClasses() : FindCompositeClasses(classes);
+  std::vector<std::string> names;
+  for (int id = 0; id < std::ssize(classes); ++id) {
+    if (!HasExamples(id) && std::ranges::count(rendered, std::optional(id)) == 0)
+      names.push_back(classes[id]);
+  }
+  return names;
+}
+
+std::optional<SplitOptions> PrepareSplits(Dataset& dataset, bool fine_tuning) {
   if (!Has(dataset, Split::kTrain) && Has(dataset, Split::kNone) && Has(dataset, Split::kVal)) {
     for (Sample& sample : dataset.samples) {
       if (sample.split == Split::kNone) sample.split = Split::kTrain;
@@ -33,7 +51,8 @@ std::optional<SplitOptions> PrepareSplits(Dataset& dataset) {
 
   // The seed is fixed, so that runs with different --seed are scored on the same pictures.
   SplitOptions options;
-  if (Has(dataset, Split::kTrain) || Has(dataset, Split::kTest)) options.shares = {80, 20, 0};
+  if (fine_tuning || Has(dataset, Split::kTrain) || Has(dataset, Split::kTest))
+    options.shares = {80, 20, 0};
   std::erase_if(dataset.samples, [](const Sample& sample) {
     return sample.split == Split::kVal || sample.split == Split::kTest;
   });
