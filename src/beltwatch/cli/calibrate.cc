@@ -5,6 +5,7 @@
 #include "beltwatch/cli/footage.h"
 #include "beltwatch/core/files.h"
 #include "beltwatch/core/parallel.h"
+#include "beltwatch/detect/template_model.h"
 #include "beltwatch/evaluate/calibration.h"
 #include "beltwatch/media/url.h"
 #include "beltwatch/model/model.h"
@@ -65,6 +66,10 @@ void Calibrate(const CalibrateArguments& arguments) {
   for (const std::string& location : arguments.footage) RefuseOverwrite(location, arguments.out);
   if (Lowercase(arguments.out.extension()) != ".onnx")
     throw CLI::ValidationError("--out must end in .onnx");
+  if (IsTemplateModel(arguments.detector.model)) {
+    throw Error("{}: is a template model, and only a network's thresholds can be calibrated",
+                arguments.detector.model.string());
+  }
   DetectorModel model = ReadModel(arguments.detector.model);
   const std::unique_ptr<Detector> detector = arguments.detector.LoadDetector();
   PendingFile out(arguments.out);
