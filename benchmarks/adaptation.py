@@ -5,8 +5,8 @@ from pathlib import Path
 from belt_sets import dataset, frames, scores, simulated, train_once
 from common import CHECKOUT, STONES, judge, require
 
-FIRST_EPOCHS = 6
-ADAPTING_EPOCHS = 300
+FIRST_EPOCHS = 5
+ADAPTING_EPOCHS = 200
 PLAIN = ["--composite", 0, "--viewpoint", 0, "--degrade", 0]
 
 

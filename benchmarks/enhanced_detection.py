@@ -6,13 +6,13 @@ from belt_sets import dataset, frames, other_mine, other_mine_text, scores, simu
 from common import STONES, require
 
 METHODS = ["none", "adaptive-msr", "live", "kind++"]
-EPOCHS = 40
+EPOCHS = 45
 
 
 def main() -> None:
     require(STONES)
     # The sets are small because KinD++ takes a second for each view.
-    real = dataset("few", {"train": frames("train", most=32), "val": frames("val", most=4)})
+    real = dataset("few", {"train": frames("train", most=24), "val": frames("val", most=4)})
     data = [real, simulated(10, 1000)]
     dark = dataset("dark-part", {"val": frames("val", most=100)}, light=1 / 32)
     print("| Enhancer | Darkened AP50 | Darkened AP50-95 | other-mine |")
