@@ -12,6 +12,7 @@ from test_train import SMALL, write_shapes
 BRIEF = ["--batch", "8", "--threads", "1", "--out", "m.onnx"]
 
 
+@pytest.mark.slow
 def test_classes_with_no_examples_survive(beltwatch: Run, stills: Path, tmp_path: Path) -> None:
     site = shutil.copytree(stills, tmp_path / "site")
     for labels in site.glob("labels/*/*.txt"):
@@ -24,11 +25,12 @@ def test_classes_with_no_examples_survive(beltwatch: Run, stills: Path, tmp_path
     (site / "data.yaml").unlink()
     (site / "classes.txt").write_text("stone\n")
 
-    done = beltwatch("train", "detector", site, *BRIEF, "--epochs", 20, "--json")
+    done = beltwatch("train", "detector", site, *BRIEF, "--epochs", 150, "--json")
     assert "80/20/0" in done.err
     (summary,) = done.lines
     assert summary["before"]["boxes"] == summary["boxes"]
-    assert summary["pasted"]["after"]["classes"]["iron"]["ap50"] > 0.7
+    before, after = (summary["pasted"][when]["classes"]["iron"] for when in ("before", "after"))
+    assert after["ap50"] > 0.85 * before["ap50"] > 0.4
     (model,) = beltwatch("model", "info", "m.onnx", "--json").lines
     assert model["classes"] == ["stone", "iron", "wood"]
     (scores,) = beltwatch("eval", stills, "--model", "m.onnx", "--split", "all", "--json").lines

@@ -191,6 +191,9 @@ std::optional<Box> PasteShape(cv::Mat3b& rgb, const Pinhole& camera, const shape
                         static_cast<float>(3 * area.area());
   if (options.must_show && change < covered * std::max(kLeastContrast, 1.2F * clutter))
     return std::nullopt;
+  if (options.must_show &&
+      cv::norm(result(layer.shown), ground(layer.shown), cv::NORM_INF) < kLeastContrast)
+    return std::nullopt;
   result.copyTo(ground);
   return Box::Of(cv::Rect2f(layer.shown + area.tl()));
 }
