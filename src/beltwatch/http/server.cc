@@ -196,9 +196,8 @@ HttpServer::HttpServer(const HttpSettings& settings)
 
   const std::string& address = settings.address;
   const std::string host = address.find(':') == std::string::npos ? address : '[' + address + ']';
-  int port = settings.port;
-  if (port == 0 ? (port = listener_->bind_to_any_port(address)) < 0
-                : !listener_->bind_to_port(address, port)) {
+  const int port = settings.port == 0 ? listener_->bind_to_any_port(address) : settings.port;
+  if (settings.port == 0 ? port < 0 : !listener_->bind_to_port(address, port)) {
     throw Error("{}:{}: cannot be listened on for HTTP: {}", host, settings.port,
                 std::generic_category().message(errno));
   }

@@ -135,14 +135,12 @@ bool DecisionLoop::NoteChanges(const SiteStatus& status) {
   }
   for (const CameraStatus& camera : status.cameras) {
     const auto before = std::ranges::find(last_->cameras, camera.name, &CameraStatus::name);
-    if (before == last_->cameras.end()) {
-      changed = true;
-    } else if (camera.faults != before->faults || camera.problem != before->problem) {
+    const bool known = before != last_->cameras.end();
+    if (known && (camera.faults != before->faults || camera.problem != before->problem)) {
       changed = true;
       LogHealth(camera);
-    } else if (camera.belt != before->belt || camera.wedged != before->wedged) {
-      changed = true;
     }
+    changed |= !known || camera.belt != before->belt || camera.wedged != before->wedged;
   }
   return changed;
 }

@@ -133,6 +133,7 @@ std::vector<ObjectTemplate> ChooseTemplates(std::span<const LabelledPicture> pic
   random.Shuffle(objects);
 
   std::vector<Contender> contenders;
+  contenders.reserve(offered.size());
   for (ObjectTemplate& pattern : offered) contenders.push_back({std::move(pattern)});
   std::string refusal;
   for (const ObjectInPicture& seed :
