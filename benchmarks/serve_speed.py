@@ -101,12 +101,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cameras", type=int, default=8)
     parser.add_argument("--seconds", type=float, default=50)
+    parser.add_argument("--in-step", action="store_true", help="all send keyframes at once")
     arguments = parser.parse_args()
     footage, keys = make_footage()
     cameras = {
         f"c{i}": RtspCamera(footage, first_frame=i * KEYFRAME_EVERY)
         for i in range(arguments.cameras)
     }
+    if not arguments.in_step:
+        for i, camera in enumerate(cameras.values()):
+            camera.late_s = i / len(cameras) * KEYFRAME_EVERY / FPS
     with tempfile.TemporaryDirectory(dir=WORK) as folder:
         site = Path(folder) / "site.toml"
         site.write_text(

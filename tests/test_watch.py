@@ -112,7 +112,7 @@ def test_bench_reports_consistent_figures(beltwatch: Run, clip: Clip) -> None:
 
 @pytest.mark.slow
 def test_many_simulated_belts(beltwatch: Run) -> None:
-    """Prints the figures in docs/benchmarks.md."""
+    """Without nuisances, at 5 to 30 frames a second."""
     objects = once = extra = 0
     size_errors = []
     for seed in range(20):

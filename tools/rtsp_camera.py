@@ -59,6 +59,7 @@ class RtspCamera:
         self.footage = footage  # May be replaced at any time.
         self.login = login  # As "user:password".
         self.first_frame = first_frame
+        self.late_s = 0.0  # Before the first frame of each connection.
         self.stalled = False  # Keeps its connections open and sends nothing.
         self.packets_to_lose = 0  # One from the middle of each of the next frames.
         self.connections = 0
@@ -123,7 +124,7 @@ class RtspCamera:
     def _play(self, client: socket.socket) -> None:
         self.sent = sent = []
         footage, index, number = self.footage, self.first_frame, 0
-        start = due = time.monotonic()
+        start = due = time.monotonic() + self.late_s
         while not self._unplugged:
             if footage is not self.footage:
                 footage, index = self.footage, 0

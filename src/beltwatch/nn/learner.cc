@@ -62,7 +62,7 @@ class TorchLearner : public Learner {
   }
 
   void Restore(const std::string& state) override {
-    RestoreTensors(std::string_view(state).substr(sizeof steps_), State());
+    RestoreTensors(std::string_view(state).substr(std::min(sizeof steps_, state.size())), State());
     std::memcpy(&steps_, state.data(), sizeof steps_);
   }
 

@@ -30,9 +30,10 @@ TEST(Stills, VaryAndLabelOnlyWhatIsPlainlyOnTheBelt) {
       grey += static_cast<int>(mean[0] == mean[2]);
     }
   }
-  EXPECT_GT(counts[kStone], 20);
-  EXPECT_GT(std::min(counts[kIron], counts[kWood]), counts[kStone]);
-  EXPECT_THAT(empty, testing::AllOf(testing::Gt(4), testing::Lt(30)));
+  // Stone, iron and wood are drawn as 2, 3 and 2, and a fifth of the stills are meant to be empty.
+  EXPECT_GT(std::min(counts[kStone], counts[kWood]), 30);
+  EXPECT_GT(counts[kIron], std::max(counts[kStone], counts[kWood]));
+  EXPECT_THAT(empty, testing::AllOf(testing::Gt(16), testing::Lt(42)));
   EXPECT_THAT(grey, testing::AllOf(testing::Gt(15), testing::Lt(60)));
 }
 
