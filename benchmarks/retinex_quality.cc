@@ -21,7 +21,8 @@ int main(int argc, char** argv) {
   std::vector<Trial> trials;
   for (const char* name : {"ssr", "msr", "msrcr"}) trials.push_back({name, *RetinexNamed(name)});
   for (const float temperature : {1.0F, 4.0F, 16.0F, 32.0F, 255.0F})
-    trials.push_back({fmt::format("adaptive-msr at {}", temperature), {.temperature = temperature}});
+    trials.push_back(
+        {fmt::format("adaptive-msr at {}", temperature), {.temperature = temperature}});
   trials.push_back({"adaptive-msr, denoised", {.denoise = true}});
   trials.push_back({"ssr, sigma 250", {RetinexVariant::kSsr, {250}}});
 
@@ -34,5 +35,6 @@ int main(int argc, char** argv) {
       trial.total_db += cv::PSNR(RetinexEnhancer(trial.options).Enhance(low), high);
   }
   for (const Trial& trial : trials)
-    fmt::print("{:24}{:.2f} dB\n", trial.name, trial.total_db / static_cast<double>(pictures.size()));
+    fmt::print("{:24}{:.2f} dB\n", trial.name,
+               trial.total_db / static_cast<double>(pictures.size()));
 }

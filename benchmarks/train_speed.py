@@ -25,7 +25,8 @@ def linked_copies(name: str, copies: int) -> Path:
 def train(data: Path, *options: object) -> Usage:
     model = WORK / "speed.onnx"
     fixed = ["--from", "scratch", "--out", model, "--json"]
-    return measure(PROGRAM, "train", "detector", data, *fixed, *options)
+    plain = ["--composite", 0, "--degrade", 0, "--viewpoint", 0]
+    return measure(PROGRAM, "train", "detector", data, *fixed, *plain, *options)
 
 
 def main() -> None:

@@ -30,7 +30,10 @@ struct NccCandidate {
   double score = 0;
 
   // Orders by score, and settles ties.
-  auto Rank() const { return std::tuple(score, -pose.center.y, -pose.center.x, -std::abs(pose.angle), pose.angle, pose.scale); }
+  auto Rank() const {
+    return std::tuple(score, -pose.center.y, -pose.center.x, -std::abs(pose.angle), pose.angle,
+                      pose.scale);
+  }
 };
 
 // The template at one level of its pyramid.

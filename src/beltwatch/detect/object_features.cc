@@ -147,7 +147,8 @@ Values Edges(const ObjectPatch& patch) {
   outside /= std::max(dx.size().area() - patch.box.area(), 1);
 
   // A Hough transform, in which a pixel votes for the lines within 20 degrees of its own edge.
-  const float diagonal = std::hypot(static_cast<float>(patch.box.width), static_cast<float>(patch.box.height));
+  const float diagonal =
+      std::hypot(static_cast<float>(patch.box.width), static_cast<float>(patch.box.height));
   struct Pair {
     float rising = 0;
     float falling = 0;

@@ -41,13 +41,15 @@ void HalveRowImpl(const std::array<const std::uint8_t*, 4>& rows, int count, std
   }
 }
 
-HWY_INLINE void AddQuadProducts(hn::Vec<Octets> pixels, hn::Vec<SignedOctets> weights, WordVec& sum) {
+HWY_INLINE void AddQuadProducts(hn::Vec<Octets> pixels, hn::Vec<SignedOctets> weights,
+                                WordVec& sum) {
   sum = hn::SumOfMulQuadAccumulate(Words(), pixels, weights, sum);
 }
 
 HWY_INLINE void AddTo(float* totals, WordVec a, WordVec b, WordVec c, WordVec d) {
   const auto add = [&](WordVec words) HWY_ATTR {
-    hn::StoreU(hn::Add(hn::LoadU(Floats(), totals), hn::ConvertTo(Floats(), words)), Floats(), totals);
+    hn::StoreU(hn::Add(hn::LoadU(Floats(), totals), hn::ConvertTo(Floats(), words)), Floats(),
+               totals);
     totals += hn::Lanes(Floats());
   };
   add(a);
@@ -122,14 +124,16 @@ void FindPeaksImpl(const float* scores, size_t row_stride, size_t count, float l
                    std::vector<std::int32_t>& places) {
   const Floats floats;
   const auto best_of_three = [&](const float* at) HWY_ATTR {
-    return hn::Max(hn::Max(hn::LoadU(floats, at - 1), hn::LoadU(floats, at)), hn::LoadU(floats, at + 1));
+    return hn::Max(hn::Max(hn::LoadU(floats, at - 1), hn::LoadU(floats, at)),
+                   hn::LoadU(floats, at + 1));
   };
   for (size_t i = 0; i < count; i += hn::Lanes(floats)) {
     const float* at = scores + i;
     const auto score = hn::LoadU(floats, at);
     const auto before = hn::Max(best_of_three(at - row_stride), hn::LoadU(floats, at - 1));
     const auto after = hn::Max(best_of_three(at + row_stride), hn::LoadU(floats, at + 1));
-    auto peaks = hn::And(hn::Gt(score, before), hn::Ge(score, hn::Max(after, hn::Set(floats, least))));
+    auto peaks =
+        hn::And(hn::Gt(score, before), hn::Ge(score, hn::Max(after, hn::Set(floats, least))));
     for (; !hn::AllFalse(floats, peaks); peaks = hn::AndNot(hn::SetOnlyFirst(peaks), peaks)) {
       const size_t place = i + hn::FindKnownFirstTrue(floats, peaks);
       if (place < count) places.push_back(static_cast<std::int32_t>(place));
@@ -138,11 +142,13 @@ void FindPeaksImpl(const float* scores, size_t row_stride, size_t count, float l
 }
 
 // The unsigned-by-signed product needs one factor shifted by 128, which Total puts right.
-HWY_INLINE void AddWindow(const std::uint8_t* at, hn::Vec<Octets> mask, hn::Vec<SignedOctets> values,
-                          WordVec& sum, WordVec& squares, WordVec& products) {
+HWY_INLINE void AddWindow(const std::uint8_t* at, hn::Vec<Octets> mask,
+                          hn::Vec<SignedOctets> values, WordVec& sum, WordVec& squares,
+                          WordVec& products) {
   const auto pixels = hn::And(hn::LoadU(Octets(), at), mask);
   AddQuadProducts(pixels, hn::Set(SignedOctets(), 1), sum);
-  AddQuadProducts(pixels, hn::BitCast(SignedOctets(), hn::Xor(pixels, hn::Set(Octets(), 128))), squares);
+  AddQuadProducts(pixels, hn::BitCast(SignedOctets(), hn::Xor(pixels, hn::Set(Octets(), 128))),
+                  squares);
   AddQuadProducts(pixels, values, products);
 }
 
@@ -158,7 +164,8 @@ std::array<WindowSums, 3> SumThreeWindowsImpl(const std::uint8_t* corner, size_t
   std::array<WindowSums, 3> sums;
   const int band = kMaxScanPixels / pixels.width;
   for (int top = 0; top < pixels.height; top += band) {
-    WordVec s0 = hn::Zero(Words()), s1 = s0, s2 = s0, q0 = s0, q1 = s0, q2 = s0, p0 = s0, p1 = s0, p2 = s0;
+    WordVec s0 = hn::Zero(Words()), s1 = s0, s2 = s0, q0 = s0, q1 = s0, q2 = s0, p0 = s0, p1 = s0,
+            p2 = s0;
     for (int y = top; y < std::min(top + band, pixels.height); ++y) {
       for (int x = 0; x < pixels.width; x += static_cast<int>(hn::Lanes(Octets()))) {
         const auto mask = hn::LoadU(Octets(), pixels.mask + y * pixels.row_stride + x);
@@ -186,9 +193,11 @@ HWY_INLINE FloatVec SampleBilinear(const GreyPlane& picture, FloatVec x, FloatVe
   const auto offsets = hn::MulAdd(row, hn::Set(words, picture.row_stride), column);
   const auto across = hn::Sub(x, hn::ConvertTo(floats, column));
   const auto along_row = [&](const std::uint8_t* pixels) HWY_ATTR {
-    const auto quads = hn::GatherOffset(words, reinterpret_cast<const std::int32_t*>(pixels), offsets);
+    const auto quads =
+        hn::GatherOffset(words, reinterpret_cast<const std::int32_t*>(pixels), offsets);
     const auto left = hn::ConvertTo(floats, hn::And(quads, hn::Set(words, 255)));
-    const auto right = hn::ConvertTo(floats, hn::And(hn::ShiftRight<8>(quads), hn::Set(words, 255)));
+    const auto right =
+        hn::ConvertTo(floats, hn::And(hn::ShiftRight<8>(quads), hn::Set(words, 255)));
     return hn::MulAdd(hn::Sub(right, left), across, left);
   };
   const auto upper = along_row(picture.pixels);
@@ -202,7 +211,8 @@ std::array<double, 7> SumWarpedImpl(const GreyPlane& picture, const std::array<f
   const Floats floats;
   std::array<double, 7> sums{};
   for (size_t first = 0; first < list.count; first += kBatch) {
-    FloatVec plain = hn::Zero(floats), values = plain, along_x = plain, along_y = plain, turning = plain, growing = plain, squares = plain;
+    FloatVec plain = hn::Zero(floats), values = plain, along_x = plain, along_y = plain,
+             turning = plain, growing = plain, squares = plain;
     for (size_t i = first; i < std::min(first + kBatch, list.count); i += hn::Lanes(floats)) {
       const auto load = [&](const std::vector<std::int16_t>& items) HWY_ATTR {
         const hn::Rebind<std::int16_t, Words> narrow;
@@ -216,7 +226,8 @@ std::array<double, 7> SumWarpedImpl(const GreyPlane& picture, const std::array<f
       };
       const auto sample = hn::IfThenElseZero(
           hn::FirstN(floats, std::min(list.count - i, hn::Lanes(floats))),
-          hn::Sub(SampleBilinear(picture, mapped(&matrix[0]), mapped(&matrix[3])), hn::Set(floats, offset)));
+          hn::Sub(SampleBilinear(picture, mapped(&matrix[0]), mapped(&matrix[3])),
+                  hn::Set(floats, offset)));
       const auto by_x = hn::Mul(sample, load(list.slope_x));
       const auto by_y = hn::Mul(sample, load(list.slope_y));
       plain = hn::Add(plain, sample);

@@ -8,7 +8,8 @@ namespace beltwatch {
 namespace {
 
 cv::Mat WithMargins(cv::Size size) {
-  const int stride = static_cast<int>(cv::alignSize(size.width, kernel::kSlack)) + 2 * kernel::kSlack;
+  const int stride =
+      static_cast<int>(cv::alignSize(size.width, kernel::kSlack)) + 2 * kernel::kSlack;
   return cv::Mat(size.height + 1, stride, CV_8U)({{kernel::kSlack, 0}, size});
 }
 

@@ -20,9 +20,9 @@ struct PasteLook {
 };
 
 struct PasteOptions {
-  float relief_m = 0;       // The ground's roughness. What is under the ground is hidden.
+  float relief_m = 0;      // The ground's roughness. What is under the ground is hidden.
   bool must_show = false;  // Refuse what would be too faint, small or buried to label.
-  bool fine = false;  // Sample more finely, for a shape that is only a few pixels wide.
+  bool fine = false;       // Sample more finely, for a shape that is only a few pixels wide.
 };
 
 // The box round a shape as `camera` sees it. It may reach outside the picture.

@@ -25,7 +25,8 @@ CompositeStage::CompositeStage(const BeltCorners& corners, cv::Size picture, Ran
   const float convergence = span({0, 0}, {1, 0}) / span({0, 1}, {1, 1});
   const float foreshortening =
       std::lerp(1.0F, 0.6F, SmoothStep(1, 4, convergence)) * random.Uniform(0.85F, 1);
-  length_m_ = kWidthM * span({0.5, 0.3}, {0.5, 0.31}) / span({0.5, 0.3}, {0.51, 0.3}) / foreshortening;
+  length_m_ =
+      kWidthM * span({0.5, 0.3}, {0.5, 0.31}) / span({0.5, 0.3}, {0.51, 0.3}) / foreshortening;
   image_from_place_ = cv::Matx33f(geometry.image_from_belt()) *
                       cv::Matx33f(1 / kWidthM, 0, 0.5F, 0, 1 / length_m_, 0, 0, 0, 1);
   place_from_image_ = image_from_place_.inv();
@@ -49,7 +50,8 @@ std::optional<cv::Point2f> CompositeStage::AnyPlace(float least_m, float most_m,
                                                     Random& random) const {
   // Even over pixels, not over metres, so that the far end's specks are rare.
   for (int attempt = 0; attempt < 40; ++attempt) {
-    const cv::Point2f place = PlaceAt(cv::Point{random.Below(picture_.width), random.Below(picture_.height)});
+    const cv::Point2f place =
+        PlaceAt(cv::Point{random.Below(picture_.width), random.Below(picture_.height)});
     const float off_m = std::abs(place.x);
     if (off_m >= least_m && off_m <= most_m && place.y > 0 && place.y < length_m_) return place;
   }

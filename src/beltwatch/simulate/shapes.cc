@@ -8,8 +8,8 @@ namespace beltwatch::shapes {
 namespace {
 
 Material Steel(float coal_albedo, Random& random) {
-  return {.colour = WarmTint(random.Uniform(-0.15F, 0.75F)) *
-                    (coal_albedo * random.LogUniform(1.6F, 5)),
+  return {.colour =
+              WarmTint(random.Uniform(-0.15F, 0.75F)) * (coal_albedo * random.LogUniform(1.6F, 5)),
           .mottle = 0.18F,
           .bump = 0.1F,
           .gloss = random.LogUniform(0.03F, 0.35F),
