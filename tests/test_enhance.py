@@ -188,6 +188,11 @@ def test_a_camera_setting_puts_an_enhancer_before_the_detector(
         options = ["--camera", "camera.toml", "--min-score", 0.001, "--json"]
         found.append(beltwatch("detect", "dark.png", *options).out)
     assert len(set(found)) == 3
+    (tmp_path / "site").mkdir()
+    shutil.copy(CHECKOUT / "models/live.onnx", tmp_path / "site/own.onnx")
+    (tmp_path / "site/camera.toml").write_text('enhance = "own.onnx"')
+    options[1] = "site/camera.toml"
+    assert beltwatch("detect", "dark.png", *options).out == found[1]
     (tmp_path / "camera.toml").write_text('enhance = "lyve"')
     assert "lyve" in beltwatch("detect", "dark.png", "--camera", "camera.toml", status=1).error
 

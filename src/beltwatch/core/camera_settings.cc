@@ -135,7 +135,11 @@ CameraSettings ReadCameraTable(const toml::table& table) {
 }
 
 CameraSettings ReadCameraFile(const std::filesystem::path& path) {
-  return ReadCameraTable(ParseSettings(ReadFile(path, kMaxSettingsBytes), path));
+  CameraSettings settings = ReadCameraTable(ParseSettings(ReadFile(path, kMaxSettingsBytes), path));
+  if (std::filesystem::path(settings.enhance).has_extension()) {
+    settings.enhance = path.parent_path() / settings.enhance;
+  }
+  return settings;
 }
 
 std::string CameraFileText(const CameraSettings& settings) {
